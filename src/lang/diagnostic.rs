@@ -1,0 +1,50 @@
+//! Messages that point into a study's text.
+
+/// A range of bytes in the study's text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Diagnostic {
+    pub level: Level,
+    /// The name of the finding, where this is one.
+    pub name: Option<&'static str>,
+    pub message: String,
+    pub span: Option<Span>,
+    /// Other places that explain it, each with its words.
+    pub related: Vec<(Span, String)>,
+    /// What to type.
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>) -> Self {
+        Self {
+            level: Level::Error,
+            name: None,
+            message: message.into(),
+            span: span.into(),
+            related: Vec::new(),
+            hint: None,
+        }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub fn related(mut self, span: Span, words: impl Into<String>) -> Self {
+        self.related.push((span, words.into()));
+        self
+    }
+}

@@ -1,0 +1,107 @@
+//! What every learner is given, and what it must offer.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Result;
+use crate::kernels::{Matrix, Seed};
+use crate::schema::{Declaration, Settings};
+use crate::stats::Outcome;
+
+/// Encoded rows to learn from. A learner only ever sees positive weights, and both outcomes.
+#[derive(Clone, Copy)]
+pub struct Training<'a> {
+    /// Finite. Numbers are scaled, and categories are columns of 0 and 1.
+    pub x: &'a Matrix,
+    pub outcome: &'a Outcome,
+    /// The procedure scales these to mean one. A learner takes them as they come.
+    pub weight: &'a [f64],
+    /// Rows with the same number belong together, so a bag or a sample holds all of them or none.
+    pub person: Option<&'a [u32]>,
+    pub seed: Seed,
+}
+
+/// What the procedure, the checker and the report must know of a learner with given settings.
+#[derive(Debug, Clone, Copy)]
+pub struct Traits {
+    /// Its scores are probabilities. Otherwise they only rank, and must be calibrated.
+    pub probabilities: bool,
+    pub uses_weights: bool,
+    pub time_to_event: bool,
+    /// An unpenalised regression: its encoding drops each category's first level.
+    pub drops_first_level: bool,
+    /// The fitted model contains participants' rows.
+    pub holds_rows: bool,
+    /// It can fit its own rows so closely that the optimism bootstrap cannot correct it.
+    pub memorises: bool,
+    /// It learns from rebalanced classes.
+    pub rebalances: bool,
+    /// Rough nanoseconds of fitting for each cell of the matrix, to order and batch tasks.
+    pub cost: f64,
+}
+
+impl Traits {
+    pub const USUAL: Self = Self {
+        probabilities: true,
+        uses_weights: true,
+        time_to_event: false,
+        drops_first_level: false,
+        holds_rows: false,
+        memorises: false,
+        rebalances: false,
+        cost: 10.0,
+    };
+}
+
+/// A learner's settings. The fitted model is another type.
+pub trait Learner: Sized + Sync {
+    type Model: Fitted;
+
+    const DECLARATION: Declaration;
+
+    /// From one candidate's settings, which hold no `tune`.
+    fn new(settings: &Settings) -> Self;
+
+    fn traits(&self) -> Traits;
+
+    fn fit(&self, data: &Training) -> Result<Self::Model>;
+
+    /// For each sibling, its scores on each target. A learner overrides this to share work among
+    /// candidates, and each result must keep the bits that `fit` and `scores` give alone.
+    fn fit_and_score(siblings: &[Self], data: &Training, targets: &[&Matrix]) -> Vec<Result<Vec<Vec<f64>>>> {
+        let scores = |model: Self::Model| targets.iter().map(|target| model.scores(target)).collect();
+        siblings.iter().map(|sibling| sibling.fit(data).map(scores)).collect()
+    }
+}
+
+pub trait Fitted: Serialize + DeserializeOwned + Send + Sync {
+    /// A row's score never depends on the other rows of `x`.
+    fn scores(&self, x: &Matrix) -> Vec<f64>;
+
+    /// The scores of the rows that it was fitted to. A forest gives them out of bag.
+    fn own_scores(&self, data: &Training) -> Vec<f64> {
+        self.scores(data.x)
+    }
+
+    /// Whether a model read from a file can score this many columns without a panic or a hang.
+    fn is_sound(&self, columns: usize) -> bool;
+
+    fn equation(&self) -> Option<Equation> {
+        None
+    }
+}
+
+/// The linear part of a regression, on the encoded columns.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Equation {
+    /// For a Cox model, the log of the baseline cumulative hazard at the horizon.
+    pub intercept: f64,
+    pub coefficients: Vec<f64>,
+    /// Of the intercept and then the coefficients, row by row. Only an unpenalised fit has one, and
+    /// a Cox model's intercept has zeros.
+    pub covariance: Option<Vec<f64>>,
+    /// Columns that were left out, with a coefficient of zero, because earlier ones determine them.
+    pub aliased: Vec<usize>,
+    /// False where the fit ran out of iterations or its estimates head for infinity.
+    pub converged: bool,
+}

@@ -1,0 +1,3 @@
+//! The list of learners.
+
+pub mod trees;

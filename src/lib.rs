@@ -1,0 +1,11 @@
+//! A compiler and build system for prediction-model studies. `docs/architecture.md` maps the layers.
+
+pub mod data;
+pub mod engine;
+pub mod kernels;
+pub mod lang;
+pub mod learn;
+pub mod report;
+pub mod results;
+pub mod schema;
+pub mod stats;

@@ -1,0 +1,1 @@
+//! Results in, documents out. It computes no statistic.

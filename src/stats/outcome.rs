@@ -1,0 +1,56 @@
+//! What happened to each row.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Binary(Vec<bool>),
+    /// Follow-up is cut at the horizon: a row that is event-free there is censored with `time == horizon`.
+    TimeToEvent {
+        time: Vec<f64>,
+        status: Vec<Status>,
+        horizon: f64,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Censored,
+    Event,
+    Competing,
+}
+
+impl Outcome {
+    pub fn rows(&self) -> usize {
+        match self {
+            Self::Binary(cases) => cases.len(),
+            Self::TimeToEvent { time, .. } => time.len(),
+        }
+    }
+
+    /// Whether the row is a case, or was seen to have the event.
+    pub fn is_event(&self, row: usize) -> bool {
+        match self {
+            Self::Binary(cases) => cases[row],
+            Self::TimeToEvent { status, .. } => status[row] == Status::Event,
+        }
+    }
+
+    pub fn events(&self) -> usize {
+        (0..self.rows()).filter(|&row| self.is_event(row)).count()
+    }
+
+    pub fn select(&self, rows: &[u32]) -> Self {
+        match self {
+            Self::Binary(cases) => Self::Binary(select(cases, rows)),
+            Self::TimeToEvent { time, status, horizon } => {
+                Self::TimeToEvent { time: select(time, rows), status: select(status, rows), horizon: *horizon }
+            }
+        }
+    }
+}
+
+/// The values at these positions.
+pub fn select<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
+    rows.iter().map(|&row| values[row as usize]).collect()
+}

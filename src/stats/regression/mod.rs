@@ -1,0 +1,1 @@
+//! Weighted logistic and Cox regression.

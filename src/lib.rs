@@ -1,5 +1,6 @@
 //! A compiler and build system for prediction-model studies. `docs/architecture.md` maps the layers.
 
+pub mod audit;
 pub mod data;
 pub mod engine;
 pub mod kernels;

@@ -1,7 +1,9 @@
 //! The integration tests, in one binary so that they link once.
 
+mod browser;
 mod cohorts;
 mod engine;
+mod findings;
 mod language;
 mod learners;
 mod reading;

@@ -1,0 +1,1 @@
+//! Methodological findings: one small rule each.

@@ -1,0 +1,163 @@
+//! What a run would do, and why, without doing it.
+
+use std::collections::{HashMap, VecDeque};
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::{
+    FINGERPRINT, Graph, Manifest, Store,
+    digest::Digest,
+    graph::{Node, Nodes},
+    manifest::{Record, Settings},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Cached,
+    WillRun,
+    /// Its key depends on an output that is yet to be computed, and which may come out as before.
+    MayRun,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Prospect {
+    pub label: String,
+    pub kind: &'static str,
+    pub state: State,
+    /// Empty if the task is cached.
+    pub reason: String,
+    pub fits: usize,
+    pub seconds: f64,
+    pub bytes: u64,
+    /// The earlier prospects whose outputs it reads.
+    pub inputs: Vec<usize>,
+}
+
+/// One prospect for each task, in the graph's order. `last` only improves the reasons.
+pub fn preview(graph: &Graph, store: &Store, last: Option<&Manifest>) -> Vec<Prospect> {
+    let nodes = &graph.nodes;
+    let mut history = last.map(History::new);
+    let nothing_is_stored = store.is_empty();
+    let mut outputs: Vec<Option<Digest>> = Vec::with_capacity(nodes.len());
+    let mut positions: Vec<Option<usize>> = Vec::with_capacity(nodes.len());
+    let mut prospects = Vec::new();
+    for node in nodes.iter() {
+        if let Some(constant) = node.constant() {
+            outputs.push(Some(constant.hash));
+            positions.push(None);
+            continue;
+        }
+        let key = node.key(|input| outputs[input]);
+        let output = key.and_then(|key| store.find(key)).map(|address| address.hash);
+        let state = match (output, key) {
+            (Some(_), _) => State::Cached,
+            (None, None) if !nothing_is_stored => State::MayRun,
+            (None, _) => State::WillRun,
+        };
+        let record = history.as_mut().and_then(|history| history.take(node));
+        let reason = match (last, record) {
+            _ if state == State::Cached => String::new(),
+            (None, _) => "it has not run before".to_owned(),
+            (Some(last), _) if last.fingerprint != FINGERPRINT => "prespec changed".to_owned(),
+            (Some(_), None) => "it is new".to_owned(),
+            (Some(last), Some(record)) => reason(nodes, &outputs, node, record, &last.records),
+        };
+        let mut inputs: Vec<_> = node.inputs.iter().filter_map(|&input| positions[input]).collect();
+        inputs.sort_unstable();
+        inputs.dedup();
+        outputs.push(output);
+        positions.push(Some(prospects.len()));
+        let note = &node.note;
+        let (label, fits, seconds, bytes) = (note.label.clone(), note.fits, note.seconds, note.bytes);
+        prospects.push(Prospect { label, kind: node.kind(), state, reason, fits, seconds, bytes, inputs });
+    }
+    prospects
+}
+
+/// The last run's records by kind and label. Those that share both are matched in order.
+struct History<'a>(HashMap<(&'a str, &'a str), VecDeque<&'a Record>>);
+
+impl<'a> History<'a> {
+    fn new(manifest: &'a Manifest) -> Self {
+        let mut records = HashMap::<_, VecDeque<_>>::new();
+        for record in &manifest.records {
+            records.entry((&*record.kind, &*record.label)).or_default().push_back(record);
+        }
+        Self(records)
+    }
+
+    fn take(&mut self, node: &'a Node) -> Option<&'a Record> {
+        self.0.get_mut(&(node.kind(), &node.note.label))?.pop_front()
+    }
+}
+
+fn reason(nodes: &Nodes, outputs: &[Option<Digest>], node: &Node, record: &Record, records: &[Record]) -> String {
+    if record.settings != Settings::new(&node.settings) {
+        return changed_setting(node, record).unwrap_or_else(|| "its settings changed".to_owned());
+    }
+    let mut inputs = node.inputs.iter().zip(&record.inputs).map(|(&input, &before)| (input, &records[before]));
+    let changed = |&(input, before): &(usize, &Record)| {
+        outputs[input].zip(before.output).is_some_and(|(now, before)| now != before)
+    };
+    if let Some((input, before)) = inputs.clone().find(changed) {
+        let label = &nodes[input].note.label;
+        return match changed_setting(&nodes[input], before) {
+            Some(change) => format!("in its input `{label}`, {change}"),
+            None => format!("its input `{label}` changed"),
+        };
+    }
+    match inputs.find(|&(input, _)| outputs[input].is_none()) {
+        Some((input, _)) => format!("it waits for `{}`", nodes[input].note.label),
+        None if record.output.is_none() => "it did not finish last time".to_owned(),
+        None => "its result is missing from the cache, or damaged".to_owned(),
+    }
+}
+
+fn changed_setting(node: &Node, record: &Record) -> Option<String> {
+    let Settings::Small(before) = &record.settings else { return None };
+    if record.kind != node.kind() {
+        return None;
+    }
+    difference("", &node.describe(before)?, &node.describe(&node.settings)?)
+}
+
+/// Words for the first place where two values differ. `name` is that of the nearest field around them.
+fn difference(name: &str, before: &Json, now: &Json) -> Option<String> {
+    match (before, now) {
+        _ if before == now => None,
+        (Json::Object(old), Json::Object(new)) if old.keys().eq(new.keys()) => {
+            // A capital marks a variant of an enum, which names a type of value and not a setting.
+            let inner = |key: &'_ str| {
+                if key.starts_with(char::is_uppercase) && !name.is_empty() { name.to_owned() } else { key.to_owned() }
+            };
+            old.iter().find_map(|(key, value)| difference(&inner(key), value, &new[key]))
+        }
+        (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
+            // A list of two that starts with the same text is a name and its value.
+            let name = match (&old[..], &new[..]) {
+                ([Json::String(key), _], [same, _]) if same == key => key,
+                _ => name,
+            };
+            old.iter().zip(new).find_map(|(before, now)| difference(name, before, now))
+        }
+        _ => {
+            let subject = if name.is_empty() { "the value".to_owned() } else { format!("`{name}`") };
+            Some(match (show(before), show(now)) {
+                (Some(before), Some(now)) => format!("{subject} went from {before} to {now}"),
+                _ => format!("{subject} changed"),
+            })
+        }
+    }
+}
+
+/// A value as a person would write it, if it is short.
+fn show(value: &Json) -> Option<String> {
+    let text = match value {
+        Json::Null => "none".to_owned(),
+        Json::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),
+        _ => value.to_string(),
+    };
+    (text.len() <= 60).then_some(text)
+}

@@ -15,3 +15,9 @@ pub enum Error {
     #[error("{learner} could not be fitted: {reason}")]
     Unfit { learner: &'static str, reason: String },
 }
+
+impl Error {
+    pub fn check_limit(learner: &'static str, what: &'static str, limit: usize, found: usize) -> Result<()> {
+        if found > limit { Err(Self::PastLimit { learner, what, limit, found }) } else { Ok(()) }
+    }
+}

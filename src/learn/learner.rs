@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::Result;
 use crate::kernels::{Matrix, Seed};
 use crate::schema::{Declaration, Settings};
-use crate::stats::Outcome;
+use crate::stats::regression::Fit;
+use crate::stats::{Outcome, select};
 
 /// Encoded rows to learn from. A learner only ever sees positive weights, and both outcomes.
 #[derive(Clone, Copy)]
@@ -19,6 +20,27 @@ pub struct Training<'a> {
     /// Rows with the same number belong together, so a bag or a sample holds all of them or none.
     pub person: Option<&'a [u32]>,
     pub seed: Seed,
+}
+
+impl<'a> Training<'a> {
+    /// Which rows are cases. The list of learners gives a binary learner no other kind of outcome.
+    pub fn cases(&self) -> &'a [bool] {
+        match self.outcome {
+            Outcome::Binary(cases) => cases,
+            Outcome::TimeToEvent { .. } => panic!("a binary learner was given a time-to-event outcome"),
+        }
+    }
+
+    /// Does the work on a copy of these rows.
+    pub fn with_rows<T>(&self, rows: &[u32], work: impl FnOnce(&Training) -> T) -> T {
+        work(&Training {
+            x: &self.x.select_rows(rows),
+            outcome: &self.outcome.select(rows),
+            weight: &select(self.weight, rows),
+            person: self.person.map(|person| select(person, rows)).as_deref(),
+            seed: self.seed,
+        })
+    }
 }
 
 /// What the procedure, the checker and the report must know of a learner with given settings.
@@ -64,6 +86,11 @@ pub trait Learner: Sized + Sync {
 
     fn traits(&self) -> Traits;
 
+    /// Candidates with equal text gain from running as one batch.
+    fn sharing(&self) -> String {
+        String::new()
+    }
+
     fn fit(&self, data: &Training) -> Result<Self::Model>;
 
     /// For each sibling, its scores on each target. A learner overrides this to share work among
@@ -83,6 +110,11 @@ pub trait Fitted: Serialize + DeserializeOwned + Send + Sync {
         self.scores(data.x)
     }
 
+    /// An ensemble's scores, member by member. Their mean is its score.
+    fn member_scores(&self, _x: &Matrix) -> Option<Vec<Vec<f64>>> {
+        None
+    }
+
     /// Whether a model read from a file can score this many columns without a panic or a hang.
     fn is_sound(&self, columns: usize) -> bool;
 
@@ -98,10 +130,28 @@ pub struct Equation {
     pub intercept: f64,
     pub coefficients: Vec<f64>,
     /// Of the intercept and then the coefficients, row by row. Only an unpenalised fit has one, and
-    /// a Cox model's intercept has zeros.
+    /// a Cox model's intercept has zeros. It is the inverse information, which takes weights as counts.
     pub covariance: Option<Vec<f64>>,
     /// Columns that were left out, with a coefficient of zero, because earlier ones determine them.
     pub aliased: Vec<usize>,
     /// False where the fit ran out of iterations or its estimates head for infinity.
     pub converged: bool,
+    /// The columns whose estimates head for infinity.
+    pub diverging: Vec<usize>,
+}
+
+impl Equation {
+    /// Whether its parts all suit this many columns.
+    pub fn is_sound(&self, columns: usize) -> bool {
+        self.coefficients.len() == columns
+            && self.coefficients.iter().chain([&self.intercept]).all(|value| value.is_finite())
+            && self.covariance.as_ref().is_none_or(|covariance| covariance.len() == (columns + 1).pow(2))
+            && self.aliased.iter().chain(&self.diverging).all(|&column| column < columns)
+    }
+}
+
+impl From<Fit> for Equation {
+    fn from(Fit { intercept, coefficients, covariance, aliased, converged, diverging, .. }: Fit) -> Self {
+        Self { intercept, coefficients, covariance, aliased, converged, diverging }
+    }
 }

@@ -36,6 +36,11 @@ impl Outcome {
         }
     }
 
+    /// `is_event` for each row.
+    pub fn cases(&self) -> Vec<bool> {
+        (0..self.rows()).map(|row| self.is_event(row)).collect()
+    }
+
     pub fn events(&self) -> usize {
         (0..self.rows()).filter(|&row| self.is_event(row)).count()
     }

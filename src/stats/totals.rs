@@ -1,0 +1,72 @@
+//! Weighted sums over rows, on the sample and on a batch of replicates.
+
+use super::Resampling;
+use super::lanes::{Lanes, WIDTH, vectorised};
+use super::resampling::Batch;
+
+/// The weighted sums of each row's terms. A row of zero weight is never read.
+pub fn total<const K: usize>(weight: &[f64], terms: impl Fn(usize) -> [f64; K]) -> [f64; K] {
+    let mut sums = [0.0; K];
+    positive(weight).for_each(|row| add(&mut sums, weight[row], terms(row)));
+    sums
+}
+
+/// The rows that count.
+pub fn positive(weight: &[f64]) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    (0..weight.len()).filter(|&row| weight[row] > 0.0)
+}
+
+#[inline(always)]
+pub fn add<const K: usize>(sums: &mut [f64; K], weight: f64, terms: [f64; K]) {
+    for term in 0..K {
+        sums[term] += weight * terms[term];
+    }
+}
+
+pub struct Totals<'a, const K: usize, F> {
+    weight: &'a [f64],
+    terms: F,
+    /// Each cluster's sums, where clusters are few. Otherwise the terms are cheaper to recompute than to store.
+    by_cluster: Option<Vec<[f64; K]>>,
+}
+
+impl<'a, const K: usize, F: Fn(usize) -> [f64; K]> Totals<'a, K, F> {
+    pub fn new(weight: &'a [f64], resampling: &Resampling, terms: F) -> Self {
+        let by_cluster = (resampling.clusters() * 2 <= weight.len()).then(|| {
+            let mut sums = vec![[0.0; K]; resampling.clusters()];
+            positive(weight).for_each(|row| add(&mut sums[resampling.cluster[row] as usize], weight[row], terms(row)));
+            sums
+        });
+        Self { weight, terms, by_cluster }
+    }
+
+    /// The sums in each replicate. `cluster` holds the cluster of each of these rows.
+    pub fn of(&self, batch: &Batch, cluster: &[u32]) -> [[f64; K]; WIDTH] {
+        let sums = vectorised(
+            #[inline(always)]
+            || {
+                let mut sums = [Lanes::ZERO; K];
+                if let Some(by_cluster) = &self.by_cluster {
+                    for (cluster, terms) in by_cluster.iter().enumerate() {
+                        add_lanes(&mut sums, batch.factors(cluster as u32), terms);
+                    }
+                } else {
+                    for (row, (&weight, &cluster)) in self.weight.iter().zip(cluster).enumerate() {
+                        if weight > 0.0 {
+                            add_lanes(&mut sums, batch.factors(cluster) * weight, &(self.terms)(row));
+                        }
+                    }
+                }
+                sums
+            },
+        );
+        std::array::from_fn(|lane| sums.map(|sum| sum.0[lane]))
+    }
+}
+
+#[inline(always)]
+fn add_lanes<const K: usize>(sums: &mut [Lanes<WIDTH>; K], weight: Lanes<WIDTH>, terms: &[f64; K]) {
+    for term in 0..K {
+        sums[term] += weight * terms[term];
+    }
+}

@@ -1,22 +1,45 @@
 //! Readers: one file in, the wanted columns out.
 
+mod cells;
+mod error;
+mod formats;
+mod input;
+mod options;
+mod sources;
+mod text;
+mod typed;
+
+use std::path::Path;
+
 use indexmap::IndexMap;
 
+pub use error::{Cause, Error, Result};
+pub use options::OPTIONS;
+pub use sources::{Progress, Record, Sources};
+
 use super::Column;
+use crate::schema::Settings;
+use input::Input;
+use options::Options;
 
 /// Which columns to decode.
 #[derive(Debug, Clone, Default)]
 pub struct Wanted {
     /// `None` asks for all. A name that the file lacks is passed over.
     pub columns: Option<Vec<String>>,
-    /// Keys, which keep their spelling: in a text file `042` is not `42`.
+    /// Keys, which keep their spelling: in a text file `042` is not `42`. A key is a number column
+    /// where all its cells are plain whole numbers, and text otherwise.
     pub keys: Vec<String>,
     /// Cells that the study declares missing in a column, so that they do not decide its type.
     pub missing: IndexMap<String, Vec<String>>,
+    /// Columns that are text whatever their cells look like, where the format has no types of its own.
+    pub text: Vec<String>,
+    /// Puts a column that cannot be read in `Sheet::problems`, and goes on with the others.
+    pub lenient: bool,
 }
 
 /// What was read from one file.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Sheet {
     pub rows: usize,
     /// Every column's name, decoded or not.
@@ -24,4 +47,114 @@ pub struct Sheet {
     pub columns: IndexMap<String, Column>,
     /// Variable labels, where the format has them.
     pub labels: IndexMap<String, String>,
+    /// For each column, the cells that were taken as missing, with their counts. Empty cells are not listed.
+    pub missing: IndexMap<String, IndexMap<String, usize>>,
+    /// Titles and notes around the table that were passed over, each with its row in the file.
+    pub passed_over: Vec<(usize, String)>,
+    /// The columns that a lenient reading left out.
+    pub problems: IndexMap<String, Error>,
+}
+
+/// Reads a file on this computer.
+pub fn file(path: &Path, settings: &Settings, wanted: &Wanted) -> Result<Sheet> {
+    local(path, settings, wanted, Extent::Whole)
+}
+
+/// The names of a file's columns. Text and XPORT files are read no further than their start.
+pub fn header(path: &Path, settings: &Settings) -> Result<Vec<String>> {
+    let nothing = Wanted { columns: Some(Vec::new()), ..Wanted::default() };
+    Ok(local(path, settings, &nothing, Extent::Header)?.header)
+}
+
+/// Hands over a file's rows in order: a text file a few megabytes at a time, any other at once.
+/// Each batch is typed by its own cells, so name the text columns in `Wanted::text`.
+pub fn batches<Failure: From<Error>>(
+    path: &Path,
+    settings: &Settings,
+    wanted: &Wanted,
+    mut each: impl FnMut(Sheet) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let mut failure = None;
+    let mut hand_over = |sheet| {
+        failure = each(sheet).err();
+        failure.is_none()
+    };
+    let rest = local(path, settings, wanted, Extent::Batches(&mut hand_over))?;
+    match failure {
+        Some(failure) => Err(failure),
+        None if rest.rows > 0 => each(rest),
+        None => Ok(()),
+    }
+}
+
+fn local(path: &Path, settings: &Settings, wanted: &Wanted, extent: Extent) -> Result<Sheet> {
+    let name = path.display().to_string();
+    let mut input = Input::open(path).map_err(|error| error.in_file(&name))?;
+    formats::read(&mut input, &name, settings, wanted, extent)
+}
+
+/// How much of a file to read.
+enum Extent<'a> {
+    Header,
+    Whole,
+    /// A reader may pass on its rows early, for as long as this returns true. It returns the rest.
+    Batches(&'a mut dyn FnMut(Sheet) -> bool),
+}
+
+/// What a format's reader is asked for.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    options: &'a Options,
+    wanted: &'a Wanted,
+}
+
+impl Request<'_> {
+    /// The positions of the wanted columns. A column with no name is never read.
+    fn positions(&self, names: &[String]) -> Result<Vec<usize>> {
+        let asked: Option<indexmap::IndexSet<&String>> = self.wanted.columns.as_ref().map(|all| all.iter().collect());
+        let mut found = IndexMap::new();
+        for (position, name) in names.iter().enumerate() {
+            let wanted = asked.as_ref().is_none_or(|asked| asked.contains(name) || self.wanted.keys.contains(name));
+            if wanted && !name.is_empty() && found.insert(name, position).is_some() {
+                return Err(Error::from(Cause::RepeatedName).in_column(name));
+            }
+        }
+        Ok(found.into_values().collect())
+    }
+
+    /// The cells that the study declares missing in this column.
+    fn missing_codes(&self, column: &str) -> cells::Codes {
+        cells::Codes::new(self.options.missing.iter().chain(self.wanted.missing.get(column).into_iter().flatten()))
+    }
+}
+
+impl Sheet {
+    const MOST_ROWS: usize = 100_000_000;
+    const MOST_VALUES: usize = 1_000_000_000;
+
+    fn new(names: &[String], rows: usize) -> Self {
+        Self { rows, header: names.iter().filter(|name| !name.is_empty()).cloned().collect(), ..Self::default() }
+    }
+
+    fn check_size(rows: usize, columns: usize) -> Result<()> {
+        if rows > Self::MOST_ROWS {
+            return Err(Cause::PastLimit("100 million rows").into());
+        }
+        if rows.saturating_mul(columns) > Self::MOST_VALUES {
+            return Err(Cause::PastLimit("1,000 million values in the columns used").into());
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, decoded: Result<(Column, cells::Tally)>, request: Request) -> Result<()> {
+        match decoded.map_err(|error| error.in_column(name)) {
+            Ok((column, missing)) => {
+                self.columns.insert(name.to_owned(), column);
+                self.missing.extend((!missing.is_empty()).then(|| (name.to_owned(), missing)));
+            }
+            Err(error) if request.wanted.lenient => drop(self.problems.insert(name.to_owned(), error)),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
 }

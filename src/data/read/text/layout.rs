@@ -1,0 +1,127 @@
+//! Where the table starts and what its columns are, judged from the first rows.
+
+use std::collections::BTreeMap;
+
+use encoding_rs::Encoding;
+
+use super::Cell;
+use super::numbers::{self, Mark};
+use crate::data::read::error::excerpt;
+use crate::data::read::{Cause, Request, Result, cells, options};
+
+pub const SAMPLE_ROWS: usize = 200;
+
+/// A row that is not empty, with its number in the file.
+pub struct Row<'a> {
+    pub number: usize,
+    pub cells: Vec<Cell<'a>>,
+}
+
+impl Row<'_> {
+    fn filled(&self) -> impl Iterator<Item = &Cell<'_>> {
+        self.cells.iter().filter(|cell| !cell.is_empty())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// The cells decide the type.
+    Judged,
+    Key,
+    Text,
+}
+
+pub struct Layout {
+    /// Empty for a column with no name.
+    pub names: Vec<String>,
+    /// The wanted columns' positions.
+    pub wanted: Vec<(usize, Reading)>,
+    pub first_row: usize,
+    /// The numbers of cells that a row may have: the header's, or with the blank cells that rows usually end in.
+    pub widths: [usize; 2],
+    pub mark: Option<Mark>,
+    pub encoding: Option<&'static Encoding>,
+    pub titles: Vec<(usize, String)>,
+}
+
+impl Layout {
+    /// `usual_mark` holds where neither the options nor the sample tell the decimal mark.
+    pub fn new(
+        sample: &[Row],
+        usual_mark: Option<Mark>,
+        encoding: Option<&'static Encoding>,
+        request: Request,
+    ) -> Result<Self> {
+        let options = request.options;
+        let header = find_header(sample, request)?;
+        let below = header.map_or(1 + usize::from(sample.first().is_some_and(states_delimiter)), |row| row.number + 1);
+        let first_row = options.first_row.unwrap_or(below);
+        let names =
+            options.columns.clone().or(header.map(|row| texts(row.cells.iter(), encoding))).ok_or(Cause::Empty)?;
+        // A name that wraps in its cell is still typed on one line.
+        let names: Vec<String> = names.iter().map(|name| name.replace('\n', " ")).collect();
+        if let Some(name) = options.text.iter().find(|name| !names.contains(name)) {
+            return Err(options::bad("text", format!("names {name:?}, which is no column"), "text = [\"postcode\"]"));
+        }
+        let reading = |name| match name {
+            _ if options.text.contains(name) || request.wanted.text.contains(name) => Reading::Text,
+            _ if request.wanted.keys.contains(name) => Reading::Key,
+            _ => Reading::Judged,
+        };
+        let wanted = request.positions(&names)?.into_iter().map(|at| (at, reading(&names[at]))).collect();
+
+        let body =
+            || sample.iter().filter(|row| (first_row..=options.last_row.unwrap_or(usize::MAX)).contains(&row.number));
+        let votes = body().flat_map(|row| row.cells.iter().take(1000)).map(Cell::raw);
+        let mark = options.decimal.or_else(|| numbers::vote(votes)).or(usual_mark);
+        let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
+        for row in body().filter(|row| row.cells.get(named..).is_some_and(|rest| rest.iter().all(Cell::is_empty))) {
+            *counts.entry(row.cells.len()).or_default() += 1;
+        }
+        let usual = counts.into_iter().find(|(_, count)| count * 2 > body().count()).map(|(width, _)| width);
+        let widths = [names.len(), usual.unwrap_or(names.len())];
+        let above = sample.iter().take_while(|row| header.is_some_and(|header| row.number < header.number));
+        let titles = above.map(|row| (row.number, excerpt(&texts(row.filled(), encoding).join(" "), 80))).collect();
+        Ok(Self { names, wanted, first_row, widths, mark, encoding, titles })
+    }
+}
+
+/// Excel's line `sep=;`.
+fn states_delimiter(row: &Row) -> bool {
+    row.number == 1 && row.cells[0].raw().eq_ignore_ascii_case(b"sep=")
+}
+
+pub fn texts<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, encoding: Option<&'static Encoding>) -> Vec<String> {
+    let texts: Vec<_> = cells.map(Cell::text).collect();
+    cells::decode(&texts.iter().map(|text| &**text).collect::<Vec<_>>(), encoding)
+}
+
+/// The first row that is about as full as the table. A wrong choice cannot pass unseen: the study's
+/// columns are then not found.
+fn find_header<'a>(sample: &'a [Row<'a>], request: Request) -> Result<Option<&'a Row<'a>>> {
+    let options = request.options;
+    if let Some(number) = options.header {
+        let fault =
+            || options::bad("header", format!("names row {number}, which is empty or too far down"), "header = 3");
+        return sample.iter().find(|row| row.number == number).map(Some).ok_or_else(fault);
+    }
+    if options.columns.is_some() {
+        return Ok(None);
+    }
+    let end = options.first_row.or(options.last_row).unwrap_or(usize::MAX);
+    let mut fullness: Vec<usize> = sample.iter().map(|row| row.filled().count()).collect();
+    fullness.sort_unstable();
+    // One overfull row must not raise the bar.
+    let full = *fullness.get(fullness.len().saturating_sub(1 + fullness.len() / 10)).ok_or(Cause::Empty)?;
+    let heads = |position: usize| {
+        let filled = sample[position].filled().count();
+        let next = sample.get(position + 1);
+        let over_data = next.is_none_or(|next| next.filled().any(Cell::is_number) || next.filled().count() <= filled);
+        filled >= full || filled * 2 > full && (over_data || filled + 1 == full)
+    };
+    let position = (0..sample.len()).find(|&position| sample[position].number < end && heads(position));
+    let header = &sample[position.unwrap_or(0)];
+    let is_value = |cell: &Cell| cell.is_number() || matches!(cell.raw(), b"?" | b"." | b"NA" | b"NaN");
+    if header.filled().all(is_value) { Err(Cause::NoHeader.at(header.number)) } else { Ok(Some(header)) }
+}

@@ -1,1 +1,11 @@
-//! Vector kernels of the tree learners.
+//! The inner loops of the tree learners.
+//!
+//! Every sum over rows is a sum of integers, so its order cannot change a bit of the result.
+
+pub mod gradient;
+pub mod histogram;
+pub mod row_set;
+pub mod sort;
+
+/// The most bins that a column has, so that a bin's number fits a byte.
+pub const BINS: usize = 256;

@@ -91,4 +91,6 @@ macro_rules! learners {
 // Stored models name their learner by this text or by its place here, so a new one goes at the end.
 learners! {
     "logistic" => Logistic(logistic::Logistic),
+    "boosting" => Boosting(trees::Boosting),
+    "symmetric_boosting" => SymmetricBoosting(trees::SymmetricBoosting),
 }

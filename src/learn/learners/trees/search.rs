@@ -1,0 +1,130 @@
+//! Finds the best splits for one level of a boosted tree.
+
+use rayon::prelude::*;
+
+use super::bundle::{Bundle, Split};
+use crate::kernels::trees::gradient::{Loss, Pair};
+use crate::kernels::trees::histogram::{BLOCK, Histogram, Selection, WIDEST};
+use crate::kernels::trees::BINS;
+use crate::kernels::dispatch;
+
+/// A gain below this is rounding error.
+const LEAST_GAIN: f32 = 1e-6;
+
+/// The newest nodes of a tree: the root, or pairs of siblings.
+pub struct Level<'a> {
+    /// Each node's sum.
+    pub totals: &'a [Pair],
+    /// For each pair, its parent's place in the level above. The root has none.
+    pub parents: &'a [usize],
+    /// For each pair, whether the selections hold its right node. The other's sums come by subtraction.
+    pub sides: &'a [bool],
+    pub selections: &'a [&'a Selection],
+    /// Whether the tree may use each column.
+    pub is_drawn: &'a [bool],
+    pub loss: Loss,
+    /// All nodes take the same split.
+    pub symmetric: bool,
+}
+
+/// A bundle with its sums to the left of each cut, node by node.
+pub struct Tally<'a> {
+    pub bundle: Bundle<'a>,
+    lefts: Vec<Pair>,
+    above: Vec<Pair>,
+}
+
+#[derive(Clone, Copy)]
+struct Best {
+    gain: f32,
+    tally: usize,
+    cut: usize,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(bundle: Bundle<'a>) -> Self {
+        Self { bundle, lefts: Vec::new(), above: Vec::new() }
+    }
+
+    /// The cuts, padded to whole vectors. The padding has all rows on one side.
+    fn stride(&self) -> usize {
+        self.bundle.cuts().next_multiple_of(16)
+    }
+
+    #[inline(always)]
+    fn descend<'b>(&mut self, level: &Level, histograms: impl Iterator<Item = &'b Histogram>) {
+        let stride = self.stride();
+        std::mem::swap(&mut self.lefts, &mut self.above);
+        if self.lefts.len() < level.totals.len() * stride {
+            self.lefts.resize(level.totals.len() * stride, 0);
+        }
+        for (slot, (histogram, nodes)) in histograms.zip(self.lefts.chunks_mut(2 * stride)).enumerate() {
+            let (left, right) = nodes.split_at_mut(stride);
+            let (summed, other) = if level.sides[slot] { (right, left) } else { (left, right) };
+            self.bundle.left_sums(histogram, level.is_drawn, summed);
+            if let Some(&parent) = level.parents.get(slot) {
+                for ((other, &summed), &parent) in other.iter_mut().zip(&*summed).zip(&self.above[parent * stride..]) {
+                    *other = parent.wrapping_sub(summed);
+                }
+            }
+        }
+    }
+
+    /// Improves the best split of each node, or the one best split of a symmetric level.
+    #[inline(always)]
+    fn offer(&self, place: usize, level: &Level, bests: &mut [Best]) {
+        let (stride, together) = (self.stride(), level.totals.len() / bests.len());
+        let gains = &mut [0.0; BINS][..stride];
+        for (group, best) in bests.iter_mut().enumerate() {
+            gains.fill(0.0);
+            for node in (group * together..(group + 1) * together).filter(|&node| level.loss.can_split(level.totals[node])) {
+                level.loss.add_gains(&self.lefts[node * stride..][..stride], level.totals[node], gains);
+            }
+            // Positive floats have the order of their bits, and integers have a vector maximum.
+            let gain = f32::from_bits(gains.iter().fold(0, |most, gain| most.max(gain.to_bits() as i32)) as u32);
+            if gain > best.gain {
+                let place_if_best = |(cut, &other): (u32, &f32)| if other == gain { cut } else { u32::MAX };
+                let cut = (0..stride as u32).zip(&*gains).map(place_if_best).fold(u32::MAX, u32::min);
+                *best = Best { gain, tally: place, cut: cut as usize };
+            }
+        }
+    }
+}
+
+impl Level<'_> {
+    /// For each node that is worth splitting, its best split and the sum on the left. Ties go to the first.
+    pub fn splits(&self, tallies: &mut [&mut Tally], least_share: usize) -> Vec<Option<(Split, Pair)>> {
+        // As many columns at a time as keep their histograms in the nearest cache, and every thread busy.
+        let threads = if least_share == 1 { rayon::current_num_threads() } else { 1 };
+        let passes = tallies.len().div_ceil((32 / self.sides.len()).clamp(2, WIDEST)).next_multiple_of(threads);
+        let width = tallies.len().div_ceil(passes.max(1)).max(1);
+        let groups = tallies.par_chunks_mut(width).enumerate().with_min_len(least_share);
+        let found: Vec<_> = groups.map_init(Vec::new, |space, (group, tallies)| self.search(group * width, tallies, space)).collect();
+        let best = |node: usize| {
+            let bests = found.iter().map(|bests| bests[node % bests.len()]).filter(|best| best.gain > LEAST_GAIN);
+            let best = bests.reduce(|first, next| if next.gain > first.gain { next } else { first })?;
+            let tally = &tallies[best.tally];
+            Some((tally.bundle.split(best.cut), tally.lefts[node * tally.stride() + best.cut]))
+        };
+        (0..self.totals.len()).map(best).collect()
+    }
+
+    fn search(&self, first: usize, tallies: &mut [&mut Tally], histograms: &mut Vec<Histogram>) -> Vec<Best> {
+        let width = tallies.len();
+        histograms.clear();
+        histograms.resize(self.sides.len() * width, [0; BINS]);
+        for (block, selection) in self.selections.iter().enumerate() {
+            let mut columns: [&[u8]; WIDEST] = Default::default();
+            columns.iter_mut().zip(&*tallies).for_each(|(codes, tally)| *codes = &tally.bundle.codes[block * BLOCK..]);
+            selection.accumulate(&columns[..width], histograms);
+        }
+        let mut bests = vec![Best { gain: 0.0, tally: 0, cut: 0 }; if self.symmetric { 1 } else { self.totals.len() }];
+        dispatch!(|_| {
+            for (place, tally) in tallies.iter_mut().enumerate() {
+                tally.descend(self, histograms[place..].iter().step_by(width));
+                tally.offer(first + place, self, &mut bests);
+            }
+        });
+        bests
+    }
+}

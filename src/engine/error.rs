@@ -42,9 +42,17 @@ pub enum Error {
     NoSlurm { command: &'static str, cause: io::Error },
     #[error("`{command}` failed: {message}")]
     Slurm { command: &'static str, message: String },
+    #[error(
+        "this cluster has job arrays turned off (`MaxArraySize` is 0); run without `--executor` inside one large job"
+    )]
+    NoArrays,
+    #[error("Slurm cannot write logs under {}, which has a backslash; name another folder with `--cache`", path.display())]
+    Backslash { path: PathBuf },
+    #[error("cannot start the worker's threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("this job comes from another version of prespec; do not replace the program while a run uses it")]
     OtherVersion,
-    #[error("a worker takes a cache folder, a job file and an index, and is started by `run --executor slurm`")]
+    #[error("a worker takes a cache folder, a job's name and an index, and is started by `run --executor slurm`")]
     WorkerArguments,
     #[error("the run was interrupted")]
     Interrupted,

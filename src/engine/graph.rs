@@ -1,29 +1,28 @@
-//! The graph of constants and tasks. A node refers only to earlier ones, so their order is topological.
+//! Building a graph of constants and tasks.
 
 use std::{
     any::{TypeId, type_name},
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
     io::{self, BufWriter, Write},
-    ops::Index,
     sync::Arc,
 };
 
-use petgraph::graph::{DiGraph, NodeIndex};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Kind, Ref, Task,
     digest::Digest,
+    nodes::{Body, Constant, Node, Nodes},
     reference,
-    task::{Call, Describe, Value, describe},
+    task::{Value, describe},
 };
 
 /// The most bytes of a task or constant that are kept to explain a change.
 pub(super) const SMALL_BYTES: usize = 8 << 10;
 
 /// What people and the scheduler are told about a task. None of it reaches a key.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Note {
     pub(super) label: String,
     pub(super) fits: usize,
@@ -55,98 +54,6 @@ impl Note {
     }
 }
 
-pub(super) struct Node {
-    pub note: Note,
-    /// A task's bytes, or those of a small constant.
-    pub settings: Vec<u8>,
-    pub inputs: Vec<usize>,
-    pub body: Body,
-}
-
-pub(super) enum Body {
-    Constant(Constant),
-    Task(Kind),
-}
-
-pub(super) struct Constant {
-    pub value: Value,
-    pub hash: Digest,
-    pub size: u64,
-    pub write: fn(&Value, &mut dyn Write) -> io::Result<()>,
-    type_name: &'static str,
-    describe: Describe,
-}
-
-impl Node {
-    pub fn call(&self) -> Call<'_> {
-        Call { settings: &self.settings, inputs: &self.inputs }
-    }
-
-    pub fn constant(&self) -> Option<&Constant> {
-        match &self.body {
-            Body::Constant(constant) => Some(constant),
-            Body::Task(_) => None,
-        }
-    }
-
-    pub fn kind(&self) -> &'static str {
-        match &self.body {
-            Body::Constant(constant) => constant.type_name,
-            Body::Task(kind) => kind.name,
-        }
-    }
-
-    /// Reads bytes of this node's type as JSON.
-    pub fn describe(&self, bytes: &[u8]) -> Option<serde_json::Value> {
-        match &self.body {
-            Body::Constant(constant) => (constant.describe)(bytes),
-            Body::Task(kind) => (kind.describe)(bytes),
-        }
-    }
-
-    /// A task's key, if the output hash of every input is known.
-    pub fn key(&self, output: impl Fn(usize) -> Option<Digest>) -> Option<Digest> {
-        let inputs: Vec<_> = self.inputs.iter().map(|&input| output(input)).collect::<Option<_>>()?;
-        Some(Digest::key(self.kind(), &self.settings, &inputs))
-    }
-}
-
-/// The nodes, with an edge from each input to its user.
-#[derive(Clone, Default)]
-pub(super) struct Nodes(DiGraph<Arc<Node>, ()>);
-
-impl Nodes {
-    pub fn len(&self) -> usize {
-        self.0.node_count()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Node> {
-        self.0.node_weights().map(|node| &**node)
-    }
-
-    /// The tasks that read a node, once for each reference.
-    pub fn users(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.0.neighbors(NodeIndex::new(node)).map(NodeIndex::index)
-    }
-
-    fn push(&mut self, node: Node) -> usize {
-        let node = Arc::new(node);
-        let index = self.0.add_node(node.clone());
-        for &input in &node.inputs {
-            self.0.add_edge(NodeIndex::new(input), index, ());
-        }
-        index.index()
-    }
-}
-
-impl Index<usize> for Nodes {
-    type Output = Node;
-
-    fn index(&self, node: usize) -> &Node {
-        &self.0[NodeIndex::new(node)]
-    }
-}
-
 pub struct Graph {
     kinds: Vec<Kind>,
     pub(super) nodes: Nodes,
@@ -168,7 +75,15 @@ impl Graph {
     where
         T: Serialize + DeserializeOwned + Send + Sync + 'static,
     {
-        let value: Value = Arc::new(value);
+        self.shared_constant(label, Arc::new(value))
+    }
+
+    /// As [`Self::constant`], for a value that the caller also keeps.
+    pub fn shared_constant<T>(&mut self, label: impl Into<String>, value: Arc<T>) -> Ref<T>
+    where
+        T: Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        let value: Value = value;
         let mut hasher = blake3::Hasher::new();
         write::<T>(&value, &mut hasher).expect("a constant's type suits postcard");
         let (hash, size) = (hasher.finalize().into(), hasher.count());

@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 use super::{
     FINGERPRINT, Graph, Manifest, Store,
     digest::Digest,
-    graph::{Node, Nodes},
     manifest::{Record, Settings},
+    nodes::{Node, Nodes},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

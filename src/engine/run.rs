@@ -1,7 +1,8 @@
 //! Carries out a schedule. There is no coordinating thread: whichever thread finishes a step starts the next ones.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard},
+    mem,
+    sync::{Arc, Mutex, MutexGuard, OnceLock},
     time::Instant,
 };
 
@@ -9,9 +10,11 @@ use serde::de::DeserializeOwned;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::{
-    Error, Failure, Graph, Manifest, Ref, Site, Store,
+    Error, Failure, Graph, Manifest, Measured, Progress, Ref, Site, Store, Summary,
+    nodes::Nodes,
     schedule::{Limits, Schedule, Step},
     slurm::Cluster,
+    tally::Tally,
     task::fetch,
     values::Values,
 };
@@ -38,44 +41,6 @@ pub trait Observer: Sync {
 
 impl Observer for () {}
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
-    pub tasks: usize,
-    /// Tasks that have ended in any way.
-    pub finished: usize,
-    pub computed: usize,
-    /// The estimated work of this run. It falls as tasks turn out to be cached or skipped.
-    pub seconds: f64,
-    /// The part of `seconds` that is done.
-    pub finished_seconds: f64,
-}
-
-/// Each task is counted once: as computed, cached, failed, or skipped because of another's failure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    pub computed: usize,
-    pub cached: usize,
-    pub failed: usize,
-    pub skipped: usize,
-    pub fits: usize,
-}
-
-/// One batch that a run computed.
-#[derive(Clone, Debug)]
-pub struct Measured {
-    /// That of its first task.
-    pub label: String,
-    pub kind: &'static str,
-    pub tasks: usize,
-    /// The seconds that its notes foretold.
-    pub estimate: f64,
-    /// Wall time, which is time on one core only if the run had one thread.
-    pub seconds: f64,
-    pub bytes: u64,
-    /// The earlier batches whose outputs it read.
-    pub inputs: Vec<usize>,
-}
-
 pub struct Run {
     pub summary: Summary,
     /// The label and message of each failed task, in the graph's order.
@@ -83,7 +48,7 @@ pub struct Run {
     pub manifest: Manifest,
     /// In the order in which they ended.
     pub batches: Vec<Measured>,
-    values: Arc<Values>,
+    pub(super) values: Arc<Values>,
 }
 
 impl Run {
@@ -91,40 +56,47 @@ impl Run {
     pub fn get<T: DeserializeOwned + Send + Sync + 'static>(&self, reference: Ref<T>) -> Result<Arc<T>, Failure> {
         fetch(self.values.clone(), reference)
     }
+
+    /// The BLAKE3 hash of a value's stored bytes, which costs no reading.
+    pub fn hash<T>(&self, reference: Ref<T>) -> Result<[u8; 32], Failure> {
+        self.values.address(reference.node).map(|address| address.hash.0)
+    }
 }
 
 /// Computes what the store lacks, on the current rayon pool. A task's failure is in the [`Run`], and is no error.
 pub fn run(graph: &Graph, store: &Store, options: &Options, observer: &dyn Observer) -> Result<Run, Error> {
-    let values = Arc::new(Values::new(graph.nodes.clone(), store.clone()));
-    let constants: u64 = graph.nodes.iter().filter_map(|node| node.constant()).map(|constant| constant.size).sum();
+    run_nodes(graph.nodes.clone(), store, options, observer)
+}
+
+pub(super) fn run_nodes(nodes: Nodes, store: &Store, options: &Options, observer: &dyn Observer) -> Result<Run, Error> {
+    let constants: u64 = nodes.iter().filter_map(|node| node.constant()).map(|constant| constant.size).sum();
+    let values = Arc::new(Values::new(nodes, store.clone()));
     let mut cluster = match &options.executor {
         Executor::Local => None,
-        Executor::Slurm(site) => Some(Cluster::new(site, &values, observer)),
+        Executor::Slurm(site) => Some(Cluster::new(site, &values, observer)?),
     };
     let limits = Limits {
         threads: rayon::current_num_threads(),
         memory: options.memory.or_else(default_memory).unwrap_or(u64::MAX).saturating_sub(constants),
-        remote_seconds: cluster.as_ref().map_or(f64::INFINITY, Cluster::worthwhile_seconds),
+        has_cluster: cluster.is_some(),
     };
-    let pool = Pool { values: &values, observer, schedule: Mutex::new(Ok(Schedule::new(&values, limits))) };
-    let mut schedule = loop {
+    let schedule = Mutex::new(Schedule::new(&values, limits));
+    let mut pool = Pool { values: &values, observer, schedule, error: OnceLock::new() };
+    let Tally { summary, mut failed, batches, .. } = loop {
         rayon::in_place_scope(|scope| pool.start(scope, pool.schedule.lock().unwrap()));
-        let mut guard = pool.schedule.lock().unwrap();
-        let Ok(schedule) = &mut *guard else { break std::mem::replace(&mut *guard, Err(Error::Interrupted)) };
+        if let Some(error) = pool.error.take() {
+            return Err(error);
+        }
+        let schedule = pool.schedule.get_mut().unwrap();
         let advanced = cluster.as_mut().map_or(Ok(false), |cluster| cluster.advance(schedule))?;
         if !advanced && !schedule.part_siblings() {
-            break std::mem::replace(&mut *guard, Err(Error::Interrupted));
+            break mem::take(&mut schedule.tally);
         }
-    }?;
-    schedule.failures.sort_unstable();
-    let failure = |&node: &usize| Some((graph.nodes[node].note.label.clone(), values.address(node).err()?.to_string()));
-    Ok(Run {
-        summary: schedule.summary,
-        failures: schedule.failures.iter().filter_map(failure).collect(),
-        manifest: Manifest::new(&values),
-        batches: schedule.measured,
-        values: values.clone(),
-    })
+    };
+    failed.sort_unstable();
+    let failure = |node| Some((values.nodes[node].note.label.clone(), values.address(node).err()?.to_string()));
+    let failures = failed.into_iter().filter_map(failure).collect();
+    Ok(Run { summary, failures, manifest: Manifest::new(&values), batches, values: values.clone() })
 }
 
 /// Three quarters of the machine's memory or of this process's cgroup, since estimates are rough.
@@ -139,41 +111,41 @@ fn default_memory() -> Option<u64> {
 struct Pool<'a> {
     values: &'a Arc<Values>,
     observer: &'a dyn Observer,
-    /// An error takes the schedule's place, so that nothing more starts.
-    schedule: Mutex<Result<Schedule<'a>, Error>>,
+    schedule: Mutex<Schedule<'a>>,
+    /// Once this is set, nothing more starts.
+    error: OnceLock<Error>,
 }
 
 impl<'a> Pool<'a> {
-    fn start<'scope>(&'scope self, scope: &rayon::Scope<'scope>, mut guard: MutexGuard<Result<Schedule<'a>, Error>>) {
-        let Ok(schedule) = &mut *guard else { return };
-        self.observer.progress(&schedule.progress);
-        while let Some(step) = schedule.next() {
-            scope.spawn(move |scope| self.start(scope, self.perform(step)));
+    fn start<'scope>(&'scope self, scope: &rayon::Scope<'scope>, mut schedule: MutexGuard<Schedule<'a>>) {
+        self.observer.progress(&schedule.tally.progress);
+        while self.error.get().is_none()
+            && let Some(step) = schedule.next()
+        {
+            scope.spawn(move |scope| match self.perform(step) {
+                Ok(schedule) => self.start(scope, schedule),
+                Err(error) => drop(self.error.set(error)),
+            });
         }
     }
 
-    fn perform(&self, step: Step) -> MutexGuard<'_, Result<Schedule<'a>, Error>> {
+    /// The schedule is locked only once the work is done.
+    fn perform(&self, step: Step) -> Result<MutexGuard<'_, Schedule<'a>>, Error> {
+        let mut schedule;
         match step {
             Step::LookUp(tasks) => {
                 let found = tasks.iter().map(|&(_, key)| self.values.store.find(key)).collect();
-                let mut guard = self.schedule.lock().unwrap();
-                if let Ok(schedule) = &mut *guard {
-                    schedule.looked_up(&tasks, found);
-                }
-                guard
+                schedule = self.schedule.lock().unwrap();
+                schedule.looked_up(&tasks, found);
             }
             Step::Compute(batch) => {
                 let start = Instant::now();
-                let outcomes = self.values.compute(&batch.tasks);
+                let outcomes = self.values.compute(&batch.tasks)?;
                 let seconds = start.elapsed().as_secs_f64();
-                let mut guard = self.schedule.lock().unwrap();
-                match (&mut *guard, outcomes) {
-                    (Ok(schedule), Ok(outcomes)) => schedule.computed_here(&batch, outcomes, seconds),
-                    (Ok(_), Err(error)) => *guard = Err(error),
-                    (Err(_), _) => {}
-                }
-                guard
+                schedule = self.schedule.lock().unwrap();
+                schedule.computed_here(&batch, outcomes, seconds);
             }
         }
+        Ok(schedule)
     }
 }

@@ -1,15 +1,16 @@
 //! Decides what to do next, and does none of it: no task runs here and no file is read.
 
 use std::{
-    collections::{BTreeSet, BinaryHeap, HashMap, hash_map::Entry},
+    collections::{BTreeSet, HashMap, hash_map::Entry},
     mem,
 };
 
 use super::{
-    Failure, Measured, Progress, Summary,
+    Measured,
     digest::Digest,
-    projection::critical_paths,
+    queue::{Batch, Queue},
     store::Address,
+    tally::{Ending, Tally},
     values::{Outcome, Values},
 };
 
@@ -34,13 +35,6 @@ pub(super) enum Step {
     Compute(Batch),
 }
 
-/// Siblings that run together, each with its key.
-pub(super) struct Batch {
-    pub tasks: Vec<(usize, Digest)>,
-    pub seconds: f64,
-    pub bytes: u64,
-}
-
 #[derive(Default)]
 struct Family {
     /// Members of which we do not yet know whether they need computing.
@@ -48,26 +42,16 @@ struct Family {
     stale: Vec<(usize, Digest)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Ending {
-    Constant,
-    Cached,
-    Computed,
-    Skipped,
-}
-
 pub(super) struct Limits {
     pub threads: usize,
     pub memory: u64,
-    /// Batches of at least so many seconds are left for a cluster.
-    pub remote_seconds: f64,
+    pub has_cluster: bool,
 }
 
 pub(super) struct Schedule<'a> {
     values: &'a Values,
     limits: Limits,
     stages: Vec<Stage>,
-    paths: Vec<f64>,
     /// For each key, the node that came to it first, and those that wait for that node.
     keys: HashMap<Digest, (usize, Vec<usize>)>,
     family_of: Vec<Option<usize>>,
@@ -75,16 +59,10 @@ pub(super) struct Schedule<'a> {
     /// The families that have stale members.
     gathering: BTreeSet<usize>,
     look_ups: Vec<(usize, Digest)>,
-    /// Longest path first, then the earliest node. Positive floats are ordered as their bits are.
-    queue: BinaryHeap<(u64, std::cmp::Reverse<usize>)>,
-    queued: HashMap<usize, Batch>,
-    remote: Vec<Batch>,
+    queue: Queue<'a>,
     steps_in_flight: usize,
     bytes_in_flight: u64,
-    pub progress: Progress,
-    pub summary: Summary,
-    pub failures: Vec<usize>,
-    pub measured: Vec<Measured>,
+    pub tally: Tally,
 }
 
 impl<'a> Schedule<'a> {
@@ -100,31 +78,20 @@ impl<'a> Schedule<'a> {
         });
         let mut schedule = Self {
             values,
+            queue: Queue::new(nodes, limits.has_cluster),
             limits,
             stages: nodes.iter().map(|node| Stage::Waiting(node.inputs.len())).collect(),
-            paths: critical_paths(nodes.len(), |node| (nodes[node].note.seconds, &nodes[node].inputs)),
             keys: HashMap::with_capacity(nodes.len()),
             family_of: family_of.collect(),
             families,
             gathering: BTreeSet::new(),
             look_ups: vec![],
-            queue: BinaryHeap::new(),
-            queued: HashMap::new(),
-            remote: vec![],
             steps_in_flight: 0,
             bytes_in_flight: 0,
-            progress: Progress {
-                tasks: nodes.iter().filter(|node| node.constant().is_none()).count(),
-                seconds: nodes.iter().map(|node| node.note.seconds).sum(),
-                ..Progress::default()
-            },
-            summary: Summary::default(),
-            failures: vec![],
-            measured: vec![],
+            tally: Tally::new(nodes),
         };
         for (index, node) in nodes.iter().enumerate().filter(|(_, node)| node.inputs.is_empty()) {
-            let constant = node.constant().map(|constant| Address { key: constant.hash, hash: constant.hash });
-            let ended = constant.map(|address| (Ok(address), Ending::Constant)).or_else(|| schedule.wake(index));
+            let ended = node.given().map(|address| (Ok(address), Ending::Given)).or_else(|| schedule.wake(index));
             if let Some((outcome, ending)) = ended {
                 schedule.settle(index, outcome, ending);
             }
@@ -147,8 +114,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn next_batch(&mut self) -> Option<Batch> {
-        let first = self.queue.peek()?.1.0;
-        let bytes = self.bytes_in_flight.saturating_add(self.queued[&first].bytes);
+        let bytes = self.bytes_in_flight.saturating_add(self.queue.local.peek()?.bytes);
         // A batch that is larger than the whole budget runs alone.
         if bytes > self.limits.memory && self.steps_in_flight > 0 {
             return None;
@@ -157,15 +123,16 @@ impl<'a> Schedule<'a> {
             self.values.shed();
         }
         self.bytes_in_flight = bytes;
-        self.queue.pop();
-        self.queued.remove(&first)
+        self.queue.local.pop()
     }
 
-    /// The batches that are ready for a cluster, most urgent first.
-    pub fn take_remote(&mut self) -> Vec<Batch> {
-        let mut batches = mem::take(&mut self.remote);
-        batches.sort_by(|left, right| self.urgency(right).total_cmp(&self.urgency(left)));
-        batches
+    /// The ready batches that are for the cluster, once this machine has taken up to so many seconds of them.
+    pub fn divide(&mut self, local_seconds: f64) -> Vec<Batch> {
+        self.queue.divide(local_seconds, self.limits.memory)
+    }
+
+    pub fn has_local_work(&self) -> bool {
+        !self.look_ups.is_empty() || !self.queue.local.is_empty()
     }
 
     /// Call when nothing is running: siblings that still wait for each other would wait for ever, so they go
@@ -183,7 +150,7 @@ impl<'a> Schedule<'a> {
                 (Some(address), _) => self.settle(node, Ok(address), Ending::Cached),
                 (None, None) => {
                     self.decide(node, Stage::Stale);
-                    self.enqueue(vec![(node, key)]);
+                    self.queue.push(vec![(node, key)]);
                 }
                 (None, Some(family)) => {
                     self.families[family].stale.push((node, key));
@@ -205,7 +172,7 @@ impl<'a> Schedule<'a> {
         let batch_of = |&input: &usize| if let Stage::Settled(batch) = self.stages[input] { batch } else { None };
         let inputs = batch.tasks.iter().flat_map(|&(node, _)| &nodes[node].inputs).filter_map(batch_of).collect();
         let first = &nodes[batch.tasks[0].0];
-        self.measured.push(Measured {
+        self.tally.batches.push(Measured {
             label: first.note.label.clone(),
             kind: first.kind(),
             tasks: batch.tasks.len(),
@@ -213,9 +180,11 @@ impl<'a> Schedule<'a> {
             seconds,
             bytes: batch.bytes,
             inputs,
+            first: batch.tasks[0].0,
         });
         for (&(node, _), outcome) in batch.tasks.iter().zip(outcomes) {
-            self.settle(node, outcome, Ending::Computed);
+            let ending = if outcome.is_ok() { Ending::Computed } else { Ending::Failed };
+            self.settle(node, outcome, ending);
         }
     }
 
@@ -223,7 +192,7 @@ impl<'a> Schedule<'a> {
     /// may be long.
     fn settle(&mut self, node: usize, outcome: Outcome, ending: Ending) {
         let nodes = &self.values.nodes;
-        let batch = self.measured.len().checked_sub(1).filter(|_| ending == Ending::Computed);
+        let batch = self.tally.batches.len().checked_sub(1).filter(|_| ending == Ending::Computed);
         let mut ended = vec![(node, (outcome, ending))];
         while let Some((node, (outcome, ending))) = ended.pop() {
             if matches!(self.stages[node], Stage::Ready | Stage::Stale) {
@@ -234,7 +203,7 @@ impl<'a> Schedule<'a> {
                 let followers = key.and_then(|key| self.keys.get_mut(&key)).map(|(_, list)| mem::take(list));
                 ended.extend(followers.into_iter().flatten().map(|follower| (follower, echo(&outcome))));
             }
-            self.count(node, outcome.is_ok(), ending);
+            self.tally.count(nodes, node, ending);
             self.values.settle(node, outcome);
             self.decide(node, Stage::Settled(batch));
             for user in nodes.users(node) {
@@ -251,7 +220,7 @@ impl<'a> Schedule<'a> {
     fn wake(&mut self, node: usize) -> Option<(Outcome, Ending)> {
         let values = self.values;
         let Some(key) = values.nodes[node].key(|input| values.hash(input)) else {
-            let cause: Failure = values.nodes[node].inputs.iter().find_map(|&input| values.address(input).err())?;
+            let cause = values.nodes[node].inputs.iter().find_map(|&input| values.address(input).err())?;
             return Some((Err(cause), Ending::Skipped));
         };
         match self.keys.entry(key) {
@@ -284,51 +253,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn enqueue_family(&mut self, family: usize) {
-        let mut tasks = mem::take(&mut self.families[family].stale);
-        tasks.sort_unstable_by_key(|&(node, _)| node);
-        self.enqueue(tasks);
-    }
-
-    fn enqueue(&mut self, tasks: Vec<(usize, Digest)>) {
-        let notes = || tasks.iter().map(|&(node, _)| &self.values.nodes[node].note);
-        let (seconds, bytes) = (notes().map(|note| note.seconds).sum(), notes().map(|note| note.bytes).max());
-        let batch = Batch { seconds, bytes: bytes.unwrap_or(0), tasks };
-        if seconds >= self.limits.remote_seconds {
-            self.remote.push(batch);
-        } else {
-            self.queue.push((self.urgency(&batch).to_bits(), std::cmp::Reverse(batch.tasks[0].0)));
-            self.queued.insert(batch.tasks[0].0, batch);
-        }
-    }
-
-    /// The seconds from the start of a batch to the end of the longest chain that waits for it.
-    fn urgency(&self, batch: &Batch) -> f64 {
-        let after = batch.tasks.iter().map(|&(node, _)| self.paths[node] - self.values.nodes[node].note.seconds);
-        batch.seconds + after.fold(0.0, f64::max)
-    }
-
-    fn count(&mut self, node: usize, succeeded: bool, ending: Ending) {
-        let note = &self.values.nodes[node].note;
-        match ending {
-            Ending::Constant => return,
-            Ending::Cached => self.summary.cached += 1,
-            Ending::Skipped => self.summary.skipped += 1,
-            Ending::Computed if succeeded => {
-                self.summary.computed += 1;
-                self.summary.fits += note.fits;
-            }
-            Ending::Computed => {
-                self.summary.failed += 1;
-                self.failures.push(node);
-            }
-        }
-        self.progress.finished += 1;
-        self.progress.computed = self.summary.computed;
-        if ending == Ending::Computed {
-            self.progress.finished_seconds += note.seconds;
-        } else {
-            self.progress.seconds = (self.progress.seconds - note.seconds).max(self.progress.finished_seconds);
-        }
+        self.queue.push(mem::take(&mut self.families[family].stale));
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::{
 use super::{
     Error, Failure, Store,
     digest::Digest,
-    graph::{Body, Nodes},
+    nodes::{Body, Nodes},
     store::Address,
     task::{Decode, Output, Source, Value},
 };
@@ -107,7 +107,9 @@ impl Values {
     }
 
     fn run(self: &Arc<Self>, batch: &[usize]) -> Vec<Result<Output, Failure>> {
-        let Body::Task(kind) = &self.nodes[batch[0]].body else { unreachable!("constants are not run") };
+        let Body::Task(kind) = &self.nodes[batch[0]].body else {
+            return vec![Err(Failure::new("an input is missing from the cache"))];
+        };
         let calls: Vec<_> = batch.iter().map(|&node| self.nodes[node].call()).collect();
         kind.run(&calls, &(self.clone() as Arc<dyn Source>))
     }

@@ -53,18 +53,3 @@ impl<const N: usize> AddAssign for Lanes<N> {
         *self = *self + other;
     }
 }
-
-/// Runs work that is inlined here with the widest instructions allowed.
-#[inline(always)]
-pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use crate::kernels::{Level, level};
-        match (level(), pulp::x86::V4::try_new(), pulp::x86::V3::try_new()) {
-            (Level::Avx512, Some(simd), _) => return simd.vectorize(work),
-            (Level::Avx2, _, Some(simd)) => return simd.vectorize(work),
-            _ => {}
-        }
-    }
-    work()
-}

@@ -41,6 +41,14 @@ impl Outcome {
         (0..self.rows()).map(|row| self.is_event(row)).collect()
     }
 
+    /// Each row's time, for a time to event.
+    pub fn time(&self) -> Option<&[f64]> {
+        match self {
+            Self::Binary(_) => None,
+            Self::TimeToEvent { time, .. } => Some(time),
+        }
+    }
+
     pub fn events(&self) -> usize {
         (0..self.rows()).filter(|&row| self.is_event(row)).count()
     }

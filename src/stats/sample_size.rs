@@ -6,7 +6,7 @@ use libm::{exp, log, log1p};
 use serde::{Deserialize, Serialize};
 
 use super::distribution::{normal_cdf, solve_rising};
-use super::metrics::recalibration::expit;
+use crate::kernels::expit;
 
 /// The papers' own rounding of the normal critical value.
 const Z: f64 = 1.96;

@@ -1,8 +1,9 @@
 //! Weighted sums over rows, on the sample and on a batch of replicates.
 
 use super::Resampling;
-use super::lanes::{Lanes, WIDTH, vectorised};
+use super::lanes::{Lanes, WIDTH};
 use super::resampling::Batch;
+use crate::kernels::dispatch;
 
 /// The weighted sums of each row's terms. A row of zero weight is never read.
 pub fn total<const K: usize>(weight: &[f64], terms: impl Fn(usize) -> [f64; K]) -> [f64; K] {
@@ -42,24 +43,21 @@ impl<'a, const K: usize, F: Fn(usize) -> [f64; K]> Totals<'a, K, F> {
 
     /// The sums in each replicate. `cluster` holds the cluster of each of these rows.
     pub fn of(&self, batch: &Batch, cluster: &[u32]) -> [[f64; K]; WIDTH] {
-        let sums = vectorised(
-            #[inline(always)]
-            || {
-                let mut sums = [Lanes::ZERO; K];
-                if let Some(by_cluster) = &self.by_cluster {
-                    for (cluster, terms) in by_cluster.iter().enumerate() {
-                        add_lanes(&mut sums, batch.factors(cluster as u32), terms);
-                    }
-                } else {
-                    for (row, (&weight, &cluster)) in self.weight.iter().zip(cluster).enumerate() {
-                        if weight > 0.0 {
-                            add_lanes(&mut sums, batch.factors(cluster) * weight, &(self.terms)(row));
-                        }
+        let sums = dispatch!(|_| {
+            let mut sums = [Lanes::ZERO; K];
+            if let Some(by_cluster) = &self.by_cluster {
+                for (cluster, terms) in by_cluster.iter().enumerate() {
+                    add_lanes(&mut sums, batch.factors(cluster as u32), terms);
+                }
+            } else {
+                for (row, (&weight, &cluster)) in self.weight.iter().zip(cluster).enumerate() {
+                    if weight > 0.0 {
+                        add_lanes(&mut sums, batch.factors(cluster) * weight, &(self.terms)(row));
                     }
                 }
-                sums
-            },
-        );
+            }
+            sums
+        });
         std::array::from_fn(|lane| sums.map(|sum| sum.0[lane]))
     }
 }

@@ -28,6 +28,10 @@ pub enum Undefined {
     Separation,
     #[error("the fit did not converge")]
     NotConverged,
+    #[error("the predictors separate the cases from the other rows, so this coefficient has no finite estimate")]
+    Diverging,
+    #[error("it is constant, or the other predictors determine it")]
+    Aliased,
     #[error("follow-up ends before the horizon")]
     ShortFollowUp,
     #[error("no event can be compared with a row that was followed for longer")]

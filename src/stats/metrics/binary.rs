@@ -1,11 +1,14 @@
 //! The tallies of a binary outcome, a batch of replicates at a time.
 
+use std::sync::Arc;
+
 use super::expansion::Expansion;
-use super::ranking::Ranking;
-use super::recalibration::{Line, Recalibration, logit};
+use super::ranking::{Areas, Ranking};
+use super::recalibration::{Line, Recalibration, logits};
 use super::tally::{Tally, terms};
 use super::{Job, Metric};
-use crate::stats::lanes::{Lanes, WIDTH, vectorised};
+use crate::kernels::dispatch;
+use crate::stats::lanes::{Lanes, WIDTH};
 use crate::stats::resampling::Batch;
 use crate::stats::totals::{Totals, total};
 use crate::stats::{Resampling, Undefined};
@@ -17,8 +20,7 @@ pub fn tallies(job: &Job, cases: &[bool]) -> (Tally, Vec<Tally>) {
     let Job { predictions, weight, resampling, .. } = *job;
     let ranking = job.ranking(cases);
     let calibrated = job.wants(Metric::Citl) || job.wants(Metric::Slope);
-    let logits: Vec<f64> =
-        if calibrated { predictions.values.iter().map(|&risk| logit(risk)).collect() } else { Vec::new() };
+    let logits = logits(if calibrated { &predictions.values } else { &[] }, weight);
     let [citl, slope] = [Metric::Citl, Metric::Slope].map(|metric| {
         let model = Recalibration { cases, logits: &logits, free_slope: metric == Metric::Slope };
         let line = if job.wants(metric) { model.fit(weight, None) } else { Err(Undefined::WrongOutcome) };
@@ -52,28 +54,23 @@ pub fn tallies(job: &Job, cases: &[bool]) -> (Tally, Vec<Tally>) {
     let replicates = resampling.batches(|batch| {
         let areas = ranking.as_ref().map(|ranking| batch_areas(ranking, batch)).unwrap_or_default();
         let (sums, citl, slope) = (sums.of(batch, &resampling.cluster), citl(batch), slope(batch));
-        let tally = |lane| Tally {
+        let tally = |lane: usize| Tally {
             sums: Ok(sums[lane]),
             areas: areas[lane],
             citl: citl[lane],
             slope: slope[lane],
             ..Tally::BLANK
         };
-        (0..batch.replicates).map(|lane: usize| tally(lane)).collect()
+        (0..batch.replicates).map(tally).collect()
     });
     (sample, replicates)
 }
 
-fn batch_areas(ranking: &Ranking, batch: &Batch) -> [super::ranking::Areas; WIDTH] {
-    vectorised(
+fn batch_areas(ranking: &Ranking, batch: &Batch) -> [Areas; WIDTH] {
+    dispatch!(|_| ranking.areas(
         #[inline(always)]
-        || {
-            ranking.areas(
-                #[inline(always)]
-                |entry| batch.factors(entry.cluster) * entry.weight,
-            )
-        },
-    )
+        |entry| batch.factors(entry.cluster) * entry.weight
+    ))
 }
 
 struct Fit<'a> {
@@ -94,7 +91,7 @@ impl Fit<'_> {
         terms: impl Fn(&Expansion, usize) -> [f64; K] + Sync + Send,
     ) -> impl Fn(&Batch) -> Vec<Value> + Sync {
         let prepared = self.line.map(|line| {
-            let expansion = std::sync::Arc::new(Expansion::new(&self.model, line, self.weight));
+            let expansion = Arc::new(Expansion::new(&self.model, line, self.weight));
             let shared = expansion.clone();
             (
                 line,

@@ -3,7 +3,8 @@
 //! The score equations are expanded to third order about the sample's fit. Their coefficients are weighted sums over
 //! rows, which one pass gives for a whole batch, and the cubic equations are then solved at no cost per row.
 
-use super::recalibration::{Line, Recalibration, expit};
+use super::recalibration::{Line, Recalibration};
+use crate::kernels::expit_slice;
 use crate::stats::totals::total;
 
 /// The sums that the intercept alone needs, and those that the slope needs.
@@ -26,7 +27,8 @@ pub struct Expansion<'a> {
 
 impl<'a> Expansion<'a> {
     pub fn new(model: &'a Recalibration, line: Line, weight: &[f64]) -> Self {
-        let fitted: Vec<f64> = model.logits.iter().map(|&logit| expit(line.at(logit))).collect();
+        let mut fitted: Vec<f64> = model.logits.iter().map(|&logit| line.at(logit)).collect();
+        expit_slice(&mut fitted);
         let moments = |centre: f64, scale: f64| {
             let sums: [f64; 7] = total(weight, |row| {
                 let (x, mut term) = ((model.logits[row] - centre) * scale, fitted[row] * (1.0 - fitted[row]));
@@ -37,9 +39,8 @@ impl<'a> Expansion<'a> {
             });
             sums.map(|sum| sum / sums[0])
         };
-        let [_, mean, square, ..] = moments(line.centre, 1.0);
-        let scale = if model.free_slope { 1.0 / (square - mean * mean).sqrt() } else { 0.0 };
-        let centre = line.centre + mean;
+        let centre = moments(0.0, 1.0)[1];
+        let scale = if model.free_slope { 1.0 / moments(centre, 1.0)[2].sqrt() } else { 0.0 };
         Self { model, line, centre, scale, moments: moments(centre, scale), fitted }
     }
 
@@ -77,19 +78,28 @@ impl<'a> Expansion<'a> {
             let score =
                 [0, 1].map(|j| residual[j] - term(first, j, 1) - term(second, j, 2) / 2.0 - term(third, j, 3) / 6.0);
             let information = [0, 1, 2].map(|j| first[j] + term(second, j, 1) + term(third, j, 2) / 2.0);
-            let step = self.model.step(score, information);
+            let step = self.step(score, information);
             shift = [shift[0] + step[0], shift[1] + step[1]];
             if step[0].abs() + step[1].abs() < 1e-9 {
                 // The fourth derivative of the risk is never larger than the first.
                 let quartic = shifted(&self.moments, shift, 4);
                 let error = (quartic * (quartic + shifted(&self.moments[2..], shift, 4))).sqrt() / 24.0;
-                let (intercept, slope) =
-                    (self.line.at(self.centre) + shift[0], self.line.slope + shift[1] * self.scale);
-                let line = Line { intercept, slope, centre: self.centre };
+                let turn = shift[1] * self.scale;
+                let line = Line {
+                    intercept: self.line.intercept + shift[0] - turn * self.centre,
+                    slope: self.line.slope + turn,
+                };
                 return (error <= TOLERANCE * (shift[0] * shift[0] + shift[1] * shift[1]).sqrt()).then_some(line);
             }
         }
         None
+    }
+
+    /// Newton's step, from the score and the three distinct cells of the information matrix.
+    fn step(&self, score: [f64; 2], [first, cross, second]: [f64; 3]) -> [f64; 2] {
+        let mean = cross / first;
+        let slope = if self.model.free_slope { (score[1] - mean * score[0]) / (second - mean * cross) } else { 0.0 };
+        [score[0] / first - mean * slope, slope]
     }
 }
 

@@ -1,18 +1,18 @@
 //! The calibration slope: the Cox coefficient of the complementary log-log of risk, with Efron's ties.
 //! Rows with a competing event stay at risk with Fine and Gray's weights, since the risk is a cumulative incidence.
 
-use libm::{exp, log, log1p};
+use libm::{log, log1p};
 
 use super::{FollowUp, Weighed};
+use crate::kernels::exp_slice;
 use crate::stats::metrics::recalibration::{CLIP, check_directions};
-use crate::stats::newton::minimise;
 use crate::stats::totals::{add, total};
 use crate::stats::{Status, Undefined};
 
 /// A replicate is refitted if it moves the slope of the standardised predictor by more than this.
 const LARGEST_STEP: f64 = 0.03;
 
-pub fn complementary_log_log(risk: f64) -> f64 {
+fn complementary_log_log(risk: f64) -> f64 {
     log(-log1p(-risk.clamp(CLIP, 1.0 - CLIP)))
 }
 
@@ -44,7 +44,7 @@ impl<'a> Slope<'a> {
     /// The slope under these weights: one third-order step from the sample's, or a refit where that is long.
     pub fn of(&self, weighed: &Weighed) -> Result<f64, Undefined> {
         self.check_overlap(&weighed.weight)?;
-        let [_, score, information, skew] = self.derivatives(weighed, &self.hazard, |_| 0.0);
+        let [score, information, skew] = self.derivatives(weighed, &self.hazard);
         let newton = score / information;
         let coefficient = if newton.abs() <= LARGEST_STEP && (newton * skew / information).abs() <= LARGEST_STEP {
             self.coefficient + score / (information + newton * skew / 2.0)
@@ -54,22 +54,32 @@ impl<'a> Slope<'a> {
         Ok(coefficient / self.spread)
     }
 
-    fn fit(&self, weighed: &Weighed, start: f64) -> Result<f64, Undefined> {
-        let [coefficient] = minimise([start], |[coefficient]| {
-            let [loss, score, information, _] = self.derivatives(weighed, &self.hazards(coefficient), log);
-            let event = |position: usize| f64::from(self.follow_up.status[position] == Status::Event);
-            let [events] = total(&weighed.weight, |position| [event(position) * self.x[position]]);
-            (loss - coefficient * events, [score / information])
-        })?;
-        Ok(coefficient)
+    /// Newton's method. The score falls as the coefficient rises, so a step that leaves the bracket is replaced.
+    fn fit(&self, weighed: &Weighed, mut coefficient: f64) -> Result<f64, Undefined> {
+        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+        for _ in 0..100 {
+            let [score, information, _] = self.derivatives(weighed, &self.hazards(coefficient));
+            let (step, reach) = (score / information, 1.0 + coefficient.abs());
+            if !step.is_finite() {
+                break;
+            } else if step.abs() < 1e-7 {
+                return Ok(coefficient + step);
+            }
+            *(if score > 0.0 { &mut low } else { &mut high }) = coefficient;
+            let next = coefficient + step.abs().min(reach).copysign(score);
+            coefficient = if low < next && next < high { next } else { (low + high) / 2.0 };
+        }
+        Err(Undefined::NotConverged)
     }
 
     fn hazards(&self, coefficient: f64) -> Vec<f64> {
-        self.x.iter().map(|x| exp(coefficient * x)).collect()
+        let mut hazards: Vec<f64> = self.x.iter().map(|x| coefficient * x).collect();
+        exp_slice(&mut hazards);
+        hazards
     }
 
-    /// The sum of `log` of each event's risk set, then the score, the information and its derivative.
-    fn derivatives(&self, weighed: &Weighed, hazard: &[f64], log: impl Fn(f64) -> f64) -> [f64; 4] {
+    /// The score, the information and its derivative.
+    fn derivatives(&self, weighed: &Weighed, hazard: &[f64]) -> [f64; 3] {
         let FollowUp { status, times, .. } = self.follow_up;
         let Weighed { weight, uncensored, .. } = weighed;
         let present = |time: usize| times[time].clone().filter(|&position| weight[position] > 0.0);
@@ -88,14 +98,14 @@ impl<'a> Slope<'a> {
                 }
             }
         }
-        let (mut result, mut later) = ([0.0; 4], [0.0; 4]);
+        let (mut result, mut later) = ([0.0; 3], [0.0; 4]);
         for time in (0..times.len()).rev() {
             let (mut tied, mut count, mut events) = ([0.0; 4], 0_u32, 0.0);
             for position in present(time) {
                 if status[position] == Status::Event {
                     add(&mut tied, weight[position], powers(position));
                     (count, events) = (count + 1, events + weight[position]);
-                    result[1] += weight[position] * self.x[position];
+                    result[0] += weight[position] * self.x[position];
                 } else {
                     add(&mut later, weight[position], powers(position));
                 }
@@ -106,7 +116,7 @@ impl<'a> Slope<'a> {
                 add(&mut sums, f64::from(left) / f64::from(count), tied);
                 let [_, mean, square, cube] = sums.map(|sum| sum / sums[0]);
                 let skew = cube - 3.0 * mean * square + 2.0 * mean * mean * mean;
-                add(&mut result, events / f64::from(count), [log(sums[0]), -mean, square - mean * mean, skew]);
+                add(&mut result, events / f64::from(count), [-mean, square - mean * mean, skew]);
             }
             add(&mut later, 1.0, tied);
         }

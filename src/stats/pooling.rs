@@ -1,0 +1,111 @@
+//! One estimate from several: over imputations, and over centres.
+
+use libm::log;
+use serde::{Deserialize, Serialize};
+
+use super::distribution::{critical_value, solve_rising};
+use super::totals::total;
+use super::{Estimate, Undefined};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pooled {
+    pub estimate: f64,
+    pub se: f64,
+    pub degrees_of_freedom: f64,
+    /// The fraction of missing information.
+    pub missing_information: f64,
+}
+
+impl Pooled {
+    pub fn summary(&self) -> Estimate {
+        Estimate::new(self.estimate, self.se, Some(self.degrees_of_freedom))
+    }
+
+    pub fn p_value(&self) -> Option<f64> {
+        self.summary().p_value(Some(self.degrees_of_freedom))
+    }
+}
+
+/// Rubin's rules, with Barnard and Rubin's degrees of freedom. `complete` is the degrees of freedom that the analysis
+/// would have with nothing missing, which may be infinite. The standard error needs two imputations, or it is NaN.
+pub fn rubin(estimates: &[f64], variances: &[f64], complete: f64) -> Pooled {
+    let count = estimates.len() as f64;
+    let estimate = estimates.iter().sum::<f64>() / count;
+    let between = estimates.iter().map(|value| (value - estimate) * (value - estimate)).sum::<f64>() / (count - 1.0);
+    let added = between * (1.0 + 1.0 / count);
+    let variance = variances.iter().sum::<f64>() / count + added;
+    // The floor is that of mice, and keeps the degrees of freedom finite.
+    let share = (added / variance).max(1e-4);
+    let observed = complete * (1.0 - 2.0 / (complete + 3.0)) * (1.0 - share);
+    let degrees_of_freedom = 1.0 / (share * share / (count - 1.0) + 1.0 / observed);
+    let missing_information = (added + (variance - added) * 2.0 / (degrees_of_freedom + 3.0)) / variance;
+    Pooled { estimate, se: variance.sqrt(), degrees_of_freedom, missing_information }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RandomEffects {
+    /// With Hartung and Knapp's interval.
+    pub mean: Estimate,
+    /// The variance between centres, by restricted maximum likelihood.
+    pub tau_squared: f64,
+    /// From 0 to 1.
+    pub i_squared: f64,
+    /// The 95% interval for a new centre's true value.
+    pub prediction: [f64; 2],
+}
+
+/// Needs two centres or more, each with a finite estimate and a positive variance.
+pub fn random_effects(estimates: &[f64], variances: &[f64]) -> Result<RandomEffects, Undefined> {
+    if estimates.len() < 2 {
+        return Err(Undefined::TooFew);
+    } else if !estimates
+        .iter()
+        .zip(variances)
+        .all(|(value, &variance)| (value + variance).is_finite() && variance > 0.0)
+    {
+        return Err(Undefined::NotFinite);
+    }
+    let at = |tau_squared| Profile::new(estimates, variances, tau_squared);
+    // The likelihood can have several peaks, so each one on a wide grid is refined.
+    let least = variances.iter().copied().fold(f64::INFINITY, f64::min);
+    let grid = std::iter::successors(Some(least / 1000.0), |value| Some(value * 1.2)).take(250);
+    let grid: Vec<f64> = std::iter::once(0.0).chain(grid).collect();
+    let peaks = grid.windows(2).filter(|ends| at(ends[0]).score > 0.0 && at(ends[1]).score <= 0.0);
+    let peaks = peaks.map(|ends| at(solve_rising(ends[0], ends[1], |tau_squared| -at(tau_squared).score)));
+    let best = peaks.fold(at(0.0), |best, peak| if peak.likelihood > best.likelihood { peak } else { best });
+
+    let degrees = (estimates.len() - 1) as f64;
+    let variance = best.squares / degrees / best.precision;
+    let margin = critical_value(Some(degrees)) * (variance + best.tau_squared).sqrt();
+    Ok(RandomEffects {
+        mean: Estimate::new(best.mean, variance.sqrt(), Some(degrees)),
+        tau_squared: best.tau_squared,
+        i_squared: best.tau_squared / (best.tau_squared + degrees / at(0.0).trace),
+        prediction: [best.mean - margin, best.mean + margin],
+    })
+}
+
+/// The fit at one variance between centres. The likelihood and its score are doubled.
+struct Profile {
+    tau_squared: f64,
+    mean: f64,
+    precision: f64,
+    squares: f64,
+    trace: f64,
+    likelihood: f64,
+    score: f64,
+}
+
+impl Profile {
+    fn new(estimates: &[f64], variances: &[f64], tau_squared: f64) -> Self {
+        let weight: Vec<f64> = variances.iter().map(|variance| 1.0 / (variance + tau_squared)).collect();
+        let [precision, sum, squared_weights] = total(&weight, |centre| [1.0, estimates[centre], weight[centre]]);
+        let (mean, trace) = (sum / precision, precision - squared_weights / precision);
+        let [squares, pull] = total(&weight, |centre| {
+            let square = (estimates[centre] - mean) * (estimates[centre] - mean);
+            [square, square * weight[centre]]
+        });
+        let likelihood = weight.iter().map(|&weight| log(weight)).sum::<f64>() - log(precision) - squares;
+        Self { tau_squared, mean, precision, squares, trace, likelihood, score: pull - trace }
+    }
+}

@@ -29,6 +29,10 @@ pub enum Slot {
 }
 
 impl Slot {
+    pub fn number(self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
     #[inline]
     fn from_bits(bits: u64) -> Self {
         match bits {

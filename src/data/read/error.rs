@@ -26,6 +26,8 @@ pub enum Cause {
     Damaged(String),
     #[error("this is not {0}")]
     OtherFormat(&'static str),
+    #[error("this is no workbook, or it is damaged or locked by a password")]
+    NoWorkbook,
     #[error("this is a web page, not data")]
     WebPage,
     #[error("this is neither text nor a known data format")]
@@ -108,6 +110,7 @@ impl Error {
         let end_above = format!("`last_row = {}`", row.saturating_sub(1));
         Some(match &*self.cause {
             Cause::OtherFormat(_) => "if its name is misleading, add an option such as `format = delimited`".into(),
+            Cause::NoWorkbook => "unpack a zip archive first, or save the workbook again with no password".into(),
             Cause::WebPage => "use the address of the file itself, or download it in a browser".into(),
             Cause::NotText => "unpack an archive first; for UTF-16 text add `encoding = \"utf-16le\"`".into(),
             Cause::SeveralMembers => "export each data set to a file of its own".into(),

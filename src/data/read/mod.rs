@@ -51,6 +51,8 @@ pub struct Sheet {
     pub missing: IndexMap<String, IndexMap<String, usize>>,
     /// Titles and notes around the table that were passed over, each with its row in the file.
     pub passed_over: Vec<(usize, String)>,
+    /// Whether the cells decided the types, as the format has none of its own.
+    pub untyped: bool,
     /// The columns that a lenient reading left out.
     pub problems: IndexMap<String, Error>,
 }
@@ -123,8 +125,8 @@ impl Request<'_> {
     }
 
     /// The cells that the study declares missing in this column.
-    fn missing_codes(&self, column: &str) -> cells::Codes {
-        cells::Codes::new(self.options.missing.iter().chain(self.wanted.missing.get(column).into_iter().flatten()))
+    fn missing_codes(&self, column: &str) -> impl Iterator<Item = &String> {
+        self.options.missing.iter().chain(self.wanted.missing.get(column).into_iter().flatten())
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use encoding_rs::Encoding;
 
 use super::cells::{self, Cells, Codes, Slot, Tally};
-use super::{Cause, Request, Result, Sheet};
+use super::{Cause, Error, Request, Result, Sheet};
 use crate::data::{Column, Levels};
 
 /// SAS and Stata count days from 1960.
@@ -19,6 +19,8 @@ pub enum Values {
     /// Counts from 1960, with how many make a day.
     Since1960(Vec<f64>, f64),
     Texts(Cells, Option<&'static Encoding>),
+    /// The digits of whole numbers that may be too long for a number to hold.
+    Keys(Cells),
     Ready(Column),
     /// The name of a type that no column can hold.
     Other(String),
@@ -30,18 +32,34 @@ pub struct Variable {
     pub values: Values,
     /// The values that the file itself declares missing, which are gone from `values`.
     pub missing: Tally,
+    /// The texts that the file declares missing, which are still in `values`.
+    pub missing_texts: Vec<String>,
 }
 
 impl Variable {
     pub fn new(name: &str, label: &str, values: Values) -> Self {
-        Self { name: name.to_owned(), label: label.trim().to_owned(), values, missing: Tally::new() }
+        Self {
+            name: name.to_owned(),
+            label: label.trim().to_owned(),
+            values,
+            missing: Tally::new(),
+            missing_texts: Vec::new(),
+        }
+    }
+}
+
+pub fn check_rows(found: usize, declared: usize) -> Result<()> {
+    if found == declared {
+        Ok(())
+    } else {
+        Err(Error::damaged(format!("it does not hold the {declared} rows that it claims")))
     }
 }
 
 pub fn sheet(names: &[String], rows: usize, variables: Vec<Variable>, request: Request) -> Result<Sheet> {
     let mut sheet = Sheet::new(names, rows);
-    for Variable { name, label, values, mut missing } in variables {
-        let column = column(values, &request.missing_codes(&name), &mut missing);
+    for Variable { name, label, values, mut missing, missing_texts } in variables {
+        let column = column(values, &Codes::new(request.missing_codes(&name).chain(&missing_texts)), &mut missing);
         sheet.add(&name, column.map(|column| (column, missing)), request)?;
         sheet.labels.extend((!label.is_empty()).then_some((name, label)));
     }
@@ -79,6 +97,15 @@ fn column(values: Values, codes: &Codes, missing: &mut Tally) -> Result<Column> 
                 Some(text)
             });
             Column::Text(cells::sorted_levels(&names, rows))
+        }
+        Values::Keys(cells) => {
+            let exact = |(digits, _): &(String, _)| digits.parse().ok().filter(|_| digits.len() <= 15);
+            let Some(keys) = cells.texts(cells::DECODED).iter().map(exact).collect::<Option<Vec<f64>>>() else {
+                return column(Values::Texts(cells, cells::DECODED), codes, missing);
+            };
+            Column::Number(checked(
+                cells.into_numbers(|slot| if let Slot::Text(key) = slot { keys[key] } else { f64::NAN }),
+            )?)
         }
         Values::Ready(Column::Date(days)) => Column::Date(checked(days)?),
         Values::Ready(column) => column,

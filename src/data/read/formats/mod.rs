@@ -1,7 +1,13 @@
 //! The list of formats, and the choice among them.
 
+mod arrays;
 mod delimited;
 mod fixed;
+mod parquet;
+mod sas;
+mod spss;
+mod stata;
+mod workbook;
 mod xport;
 
 use std::cell::Cell;
@@ -11,7 +17,16 @@ use std::sync::Once;
 use super::{Cause, Error, Extent, Input, Options, Request, Result, Sheet, Wanted};
 use crate::schema::Settings;
 
-const FORMATS: &[Format] = &[delimited::FORMAT, fixed::FORMAT, xport::FORMAT];
+const FORMATS: &[Format] = &[
+    delimited::FORMAT,
+    fixed::FORMAT,
+    workbook::FORMAT,
+    parquet::FORMAT,
+    stata::FORMAT,
+    spss::FORMAT,
+    sas::FORMAT,
+    xport::FORMAT,
+];
 
 struct Format {
     /// The word for the option `format`.

@@ -37,7 +37,7 @@ const MONTHS: [&str; 12] = [
 ];
 
 /// Days since 1970-01-01.
-pub fn days(year: i16, month: i8, day: i8) -> Option<f64> {
+fn days(year: i16, month: i8, day: i8) -> Option<f64> {
     Some((Date::new(year, month, day).ok()?.duration_since(date(1970, 1, 1)).as_hours() / 24) as f64)
 }
 

@@ -48,7 +48,7 @@ pub fn column(
     request: Request,
 ) -> Result<(Column, Tally)> {
     let (cells, first_numbers) = (mem::take(&mut collected.cells), mem::take(&mut collected.numbers));
-    let codes = request.missing_codes(name);
+    let codes = Codes::new(request.missing_codes(name));
     let texts = cells.texts(layout.encoding);
     let usual = |text: &str| USUALLY_MISSING.contains(&text);
     let words: Vec<Word> = (texts.iter().enumerate())

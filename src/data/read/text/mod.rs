@@ -10,7 +10,7 @@ mod table;
 
 use std::borrow::Cow;
 
-pub use dates::{DateOrder, days};
+pub use dates::DateOrder;
 pub use layout::{Layout, Row, SAMPLE_ROWS};
 pub use lines::{Lines, Splitter, sample};
 pub use numbers::Mark;

@@ -160,7 +160,7 @@ impl<'a> Table<'a> {
         if let Some((row, found)) = self.ragged {
             return Err(Cause::Ragged { found, expected: layout.names.len(), last: row >= self.last_sure }.at(row));
         }
-        let mut sheet = Sheet::new(&layout.names, mem::take(&mut self.rows));
+        let mut sheet = Sheet { untyped: true, ..Sheet::new(&layout.names, mem::take(&mut self.rows)) };
         for (&(position, reading), column) in layout.wanted.iter().zip(&mut self.columns) {
             let name = &layout.names[position];
             sheet.add(name, judge::column(column, name, reading, layout, request), request)?;

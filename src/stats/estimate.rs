@@ -10,6 +10,9 @@ pub(super) const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 /// Leaving out more of the replicates than this would understate the standard error.
 const MOST_UNDEFINED: f64 = 0.1;
 
+/// A difference below this share of a value is only rounding.
+const ROUNDING: f64 = 1e-12;
+
 /// With a 95% interval. Whatever is undefined is `None`, and `reason` says why.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
@@ -28,7 +31,7 @@ impl Estimate {
             Undefined::NotFinite.into()
         } else if !margin.is_finite() || degrees_of_freedom.is_some_and(|degrees| degrees <= 0.0) {
             Self::alone(estimate, NoInterval::TooFew)
-        } else if se <= 1e-13 * estimate.abs() {
+        } else if se <= ROUNDING * estimate.abs() {
             // A sensitivity of five in five is not known to be exactly one.
             Self { se: Some(0.0), ..Self::alone(estimate, NoInterval::NoVariation) }
         } else {
@@ -117,9 +120,16 @@ impl Draws {
 
     /// The paired difference. Both sides must come from one `Resampling`, or from domains of it.
     pub fn minus(&self, other: &Draws) -> Draws {
+        let minus =
+            |left: f64, right: f64| if (left - right).abs() < ROUNDING * left.abs() { 0.0 } else { left - right };
         Draws {
-            estimate: self.estimate.and_then(|estimate| Ok(estimate - other.estimate?)),
-            replicates: self.replicates.iter().zip(&other.replicates).map(|(left, right)| left - right).collect(),
+            estimate: self.estimate.and_then(|estimate| Ok(minus(estimate, other.estimate?))),
+            replicates: self
+                .replicates
+                .iter()
+                .zip(&other.replicates)
+                .map(|(&left, &right)| minus(left, right))
+                .collect(),
             range: [self.range[0] - other.range[1], self.range[1] - other.range[0]],
             degrees_of_freedom: self.degrees_of_freedom,
         }

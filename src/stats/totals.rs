@@ -3,12 +3,16 @@
 use super::Resampling;
 use super::lanes::{Lanes, WIDTH};
 use super::resampling::Batch;
-use crate::kernels::dispatch;
+use crate::kernels::{F64, Wide, dispatch};
 
-/// The weighted sums of each row's terms. A row of zero weight is never read.
+/// The weighted sums of each row's terms. A row of zero weight adds nothing, even a NaN.
 pub fn total<const K: usize>(weight: &[f64], terms: impl Fn(usize) -> [f64; K]) -> [f64; K] {
     let mut sums = [0.0; K];
-    positive(weight).for_each(|row| add(&mut sums, weight[row], terms(row)));
+    for (row, &weight) in weight.iter().enumerate() {
+        // A replicate's zeros fall at random, so masking them is faster than a branch.
+        let mask = u64::from(weight > 0.0).wrapping_neg();
+        add(&mut sums, 1.0, terms(row).map(|term| f64::from_bits((weight * term).to_bits() & mask)));
+    }
     sums
 }
 
@@ -43,28 +47,29 @@ impl<'a, const K: usize, F: Fn(usize) -> [f64; K]> Totals<'a, K, F> {
 
     /// The sums in each replicate. `cluster` holds the cluster of each of these rows.
     pub fn of(&self, batch: &Batch, cluster: &[u32]) -> [[f64; K]; WIDTH] {
-        let sums = dispatch!(|_| {
-            let mut sums = [Lanes::ZERO; K];
+        let sums = dispatch!(|simd| {
+            let mut sums = [F64::splat(simd, 0.0); K];
             if let Some(by_cluster) = &self.by_cluster {
                 for (cluster, terms) in by_cluster.iter().enumerate() {
-                    add_lanes(&mut sums, batch.factors(cluster as u32), terms);
+                    add_lanes(simd, &mut sums, batch.factors(cluster as u32), terms);
                 }
             } else {
                 for (row, (&weight, &cluster)) in self.weight.iter().zip(cluster).enumerate() {
                     if weight > 0.0 {
-                        add_lanes(&mut sums, batch.factors(cluster) * weight, &(self.terms)(row));
+                        add_lanes(simd, &mut sums, batch.factors(cluster) * weight, &(self.terms)(row));
                     }
                 }
             }
-            sums
+            sums.map(F64::array)
         });
-        std::array::from_fn(|lane| sums.map(|sum| sum.0[lane]))
+        std::array::from_fn(|lane| sums.map(|sum| sum[lane]))
     }
 }
 
 #[inline(always)]
-fn add_lanes<const K: usize>(sums: &mut [Lanes<WIDTH>; K], weight: Lanes<WIDTH>, terms: &[f64; K]) {
+fn add_lanes<S: Wide, const K: usize>(simd: S, sums: &mut [F64<S>; K], weight: Lanes<WIDTH>, terms: &[f64; K]) {
+    let weight = F64::load(simd, &weight.0);
     for term in 0..K {
-        sums[term] += weight * terms[term];
+        sums[term] = weight.mul_add(F64::splat(simd, terms[term]), sums[term]);
     }
 }

@@ -108,7 +108,10 @@ simulated <- data.frame(y = rep(0:1, c(8e5, 2e5)), x = c(normal(8e5), normal(2e5
 fit <- glm(y ~ x, binomial, simulated)
 logits <- predict(fit)
 variance <- dlogis(logits)
+# The three criteria for 24 parameters, a prevalence of 0.174 and a Cox-Snell R2 of 0.288.
+shrinkage <- c(0.9, 0.288 / (0.288 + 0.05 * (1 - (0.174^0.174 * 0.826^0.826)^2)))
 sample_size <- list(
+  development = ceiling(c(24 / ((shrinkage - 1) * log(1 - 0.288 / shrinkage)), (1.96 / 0.05)^2 * 0.174 * 0.826)),
   r_squared = 1 - exp((fit$deviance - fit$null.deviance) / 1e6),
   slope_rows = solve(crossprod(cbind(1, logits) * sqrt(variance)) / 1e6)[2, 2] / (0.1 / 1.96)^2)
 

@@ -32,9 +32,9 @@ impl<'a> Concordance<'a> {
         let FollowUp { status, times, .. } = self.follow_up;
         let Weighed { weight, uncensored, .. } = weighed;
         let having = |time: usize, wanted: fn(Status) -> bool| {
-            times[time].clone().filter(move |&position| wanted(status[position]) && weight[position] > 0.0)
+            times[time].clone().filter(move |&position| wanted(status[position]))
         };
-        let events = |time| having(time, |status| status == Status::Event);
+        let events = |time| having(time, |status| status == Status::Event).filter(|&event| weight[event] > 0.0);
         // The concordant and the comparable weight.
         let (mut harrell, mut uno) = ([0.0; 2], [0.0; 2]);
 

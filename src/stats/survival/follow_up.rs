@@ -11,8 +11,8 @@ pub struct FollowUp {
     pub status: Vec<Status>,
     /// The positions at each distinct time.
     pub times: Vec<Range<usize>>,
-    /// The first position that reached the horizon.
-    at_horizon: usize,
+    /// By position, one if it was censored before the horizon and else zero. A factor is faster than a branch.
+    lost: Vec<f64>,
     all_rows: usize,
 }
 
@@ -29,7 +29,10 @@ impl FollowUp {
         Some(Self {
             status: select(status, &rows),
             times: ties(&rows, time).map(span).collect(),
-            at_horizon: rows.partition_point(|&row| time[row as usize] < *horizon),
+            lost: rows
+                .iter()
+                .map(|&row| f64::from(status[row as usize] == Status::Censored && time[row as usize] < *horizon))
+                .collect(),
             all_rows: weight.len(),
             rows,
         })
@@ -49,12 +52,13 @@ impl FollowUp {
         for (time, span) in self.times.iter().enumerate().rev() {
             let (mut censored, mut ended) = (0.0, 0.0);
             for position in span.clone() {
-                let lost = self.status[position] == Status::Censored && position < self.at_horizon;
-                *(if lost { &mut censored } else { &mut ended }) += weight[position];
+                censored += weight[position] * self.lost[position];
+                ended += weight[position] * (1.0 - self.lost[position]);
             }
-            if censored > 0.0 {
+            if later > 0.0 {
                 uncensored[time] = later / (later + censored);
-                complete &= later > 0.0;
+            } else if censored > 0.0 {
+                complete = false;
             }
             later += censored + ended;
         }
@@ -71,7 +75,7 @@ pub struct Weighed<'a> {
     follow_up: &'a FollowUp,
     /// By position.
     pub weight: Vec<f64>,
-    /// The chance of being uncensored just before each time. It is positive while any weight is left.
+    /// The chance of being uncensored just before each time. It is always positive.
     pub uncensored: Vec<f64>,
     /// Otherwise the last row was censored before the horizon, and the risk there is unknown.
     complete: bool,
@@ -98,12 +102,10 @@ impl Weighed<'_> {
         if !self.complete {
             return Err(Undefined::ShortFollowUp);
         }
-        let FollowUp { status, times, at_horizon, .. } = self.follow_up;
+        let FollowUp { times, lost, .. } = self.follow_up;
         for (span, uncensored) in times.iter().zip(&self.uncensored) {
             for position in span.clone() {
-                if self.weight[position] > 0.0 && (status[position] != Status::Censored || position >= *at_horizon) {
-                    visit(position, self.weight[position] / uncensored);
-                }
+                visit(position, self.weight[position] * (1.0 - lost[position]) / uncensored);
             }
         }
         Ok(())

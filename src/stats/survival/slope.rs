@@ -82,9 +82,9 @@ impl<'a> Slope<'a> {
     fn derivatives(&self, weighed: &Weighed, hazard: &[f64]) -> [f64; 3] {
         let FollowUp { status, times, .. } = self.follow_up;
         let Weighed { weight, uncensored, .. } = weighed;
-        let present = |time: usize| times[time].clone().filter(|&position| weight[position] > 0.0);
         let powers = |position: usize| {
-            let (x, hazard) = (self.x[position], hazard[position]);
+            // A row that a replicate lacks may have an infinite hazard under its slope.
+            let (x, hazard) = (self.x[position], hazard[position].min(1e200));
             [hazard, hazard * x, hazard * x * x, hazard * x * x * x]
         };
         // The sums over the competing events before each time.
@@ -93,7 +93,7 @@ impl<'a> Slope<'a> {
             let mut sums = [0.0; 4];
             for (time, uncensored) in uncensored.iter().enumerate() {
                 earlier.push(sums.map(|sum| sum * uncensored));
-                for position in present(time).filter(|&position| status[position] == Status::Competing) {
+                for position in times[time].clone().filter(|&position| status[position] == Status::Competing) {
                     add(&mut sums, weight[position] / uncensored, powers(position));
                 }
             }
@@ -101,10 +101,10 @@ impl<'a> Slope<'a> {
         let (mut result, mut later) = ([0.0; 3], [0.0; 4]);
         for time in (0..times.len()).rev() {
             let (mut tied, mut count, mut events) = ([0.0; 4], 0_u32, 0.0);
-            for position in present(time) {
+            for position in times[time].clone() {
                 if status[position] == Status::Event {
                     add(&mut tied, weight[position], powers(position));
-                    (count, events) = (count + 1, events + weight[position]);
+                    (count, events) = (count + u32::from(weight[position] > 0.0), events + weight[position]);
                     result[0] += weight[position] * self.x[position];
                 } else {
                     add(&mut later, weight[position], powers(position));

@@ -1,6 +1,6 @@
 //! Replicates and the intervals that come from them.
 
-use prespec::kernels::Seed;
+use prespec::kernels::{Level, Seed, limit_level};
 use prespec::stats::{Draws, Metric, Resampling, Status, curves, draws, metrics_for, points};
 
 use super::{binary, cases, close, column, design, followed, risks, simulate};
@@ -97,7 +97,7 @@ fn more_replicates_extend_fewer() {
 }
 
 #[test]
-fn any_number_of_threads_gives_the_same_bits() {
+fn any_threads_and_instructions_give_the_same_bits() {
     let (predictions, weight, design) = (risks(&column("risk"), 0.5), column("weight"), design(50));
     for outcome in [binary(), followed("", Status::Competing)] {
         let run = |threads| {
@@ -110,7 +110,11 @@ fn any_number_of_threads_gives_the_same_bits() {
             postcard::to_stdvec(&rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work))
                 .unwrap()
         };
-        assert_eq!(run(1), run(3));
+        let bits = run(3);
+        for level in [Level::Portable, Level::Avx2, Level::Avx512] {
+            limit_level(level);
+            assert_eq!(run(1), bits);
+        }
         assert!(postcard::from_bytes::<(Vec<Draws>, prespec::stats::Curves)>(&run(2)).is_ok());
     }
 }

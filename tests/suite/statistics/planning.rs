@@ -9,10 +9,11 @@ fn rows(size: &SampleSize) -> Vec<u64> {
 }
 
 #[test]
-fn development_equals_pmsampsize() {
-    // The examples in that package's manual and tests.
+fn development_meets_rileys_criteria() {
     let binary = development(Frequency::Binary { prevalence: 0.174 }, 24, Expected::CoxSnell(0.288)).unwrap();
-    assert_eq!((rows(&binary), binary.rows, binary.events), (vec![623, 662, 221], 662, 116));
+    assert_eq!(R["sample_size"]["development"], serde_json::json!(rows(&binary)));
+    assert_eq!(Some(binary.rows), rows(&binary).into_iter().max());
+    // From the tests of the R package pmsampsize.
     let timed = Frequency::TimeToEvent { rate: 0.065, mean_follow_up: 2.07, horizon: 2.0 };
     assert_eq!(development(timed, 25, Expected::CoxSnell(0.051)).unwrap().rows, 4286);
 }

@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
+use std::hint::select_unpredictable;
 
 use super::gradient::Pair;
 use super::BINS;
@@ -127,12 +128,16 @@ impl Selection {
 /// With no parent, every row moves, to the children that it has in a full tree.
 pub fn route(nodes: &mut [u16], codes: &[u8], bin: u8, parent_and_left: Option<(u16, u16)>) {
     dispatch!(|_| {
-        let rows = nodes.iter_mut().zip(codes);
-        match parent_and_left {
-            Some((parent, left)) => {
-                rows.for_each(|(node, &code)| *node = if *node == parent { left + u16::from(code > bin) } else { *node });
+        // A copy of what the closure borrows, or the compiler would load it again for each row.
+        let (rows, bin) = (nodes.iter_mut().zip(codes), bin);
+        if let Some((parent, left)) = parent_and_left {
+            for (node, &code) in rows {
+                *node = select_unpredictable(*node == parent, left + u16::from(code > bin), *node);
             }
-            None => rows.for_each(|(node, &code)| *node = 2 * *node + 1 + u16::from(code > bin)),
+        } else {
+            for (node, &code) in rows {
+                *node = 2 * *node + 1 + u16::from(code > bin);
+            }
         }
     });
 }

@@ -2,8 +2,11 @@
 //!
 //! Every sum over rows is a sum of integers, so its order cannot change a bit of the result.
 
+pub mod gini;
 pub mod gradient;
 pub mod histogram;
+mod lanes;
+pub mod planes;
 pub mod row_set;
 pub mod sort;
 

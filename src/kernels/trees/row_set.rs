@@ -18,8 +18,18 @@ pub struct RowSet([u32; ROWS / 32]);
 impl RowSet {
     pub const ALL: Self = Self([u32::MAX; ROWS / 32]);
 
+    /// The rows with a count of zero, a set for each block of rows.
+    pub fn of_zeros(counts: &[u8]) -> Vec<Self> {
+        let word = |counts: &[u8]| (0..).zip(counts).fold(0, |word, (bit, &count)| word | u32::from(count == 0) << bit);
+        let mut sets = vec![Self::default(); counts.len().div_ceil(ROWS)];
+        dispatch!(|_| for (bits, counts) in sets.iter_mut().flat_map(|set| &mut set.0).zip(counts.chunks(32)) {
+            *bits = word(counts);
+        });
+        sets
+    }
+
     #[inline(always)]
-    pub fn insert_if(&mut self, row: usize, condition: bool) {
+    fn insert_if(&mut self, row: usize, condition: bool) {
         self.0[row / 32] |= u32::from(condition) << (row % 32);
     }
 

@@ -91,6 +91,7 @@ macro_rules! learners {
 // Stored models name their learner by this text or by its place here, so a new one goes at the end.
 learners! {
     "logistic" => Logistic(logistic::Logistic),
+    "forest" => Forest(trees::Forest),
     "boosting" => Boosting(trees::Boosting),
     "symmetric_boosting" => SymmetricBoosting(trees::SymmetricBoosting),
 }

@@ -1,14 +1,18 @@
 //! Ensembles of decision trees. All of them learn from binned columns and give the same kind of model.
 
+mod bag;
 mod bins;
 mod booster;
 mod boosting;
 mod bundle;
+mod forest;
+mod grower;
 mod model;
 mod scoring;
 mod search;
 
 pub use boosting::{Boosting, SymmetricBoosting};
+pub use forest::{FittedForest, Forest};
 pub use model::Trees;
 
 use crate::kernels::Matrix;

@@ -91,34 +91,43 @@ impl Resampling {
 pub(super) struct Batch<'a> {
     pub resampling: &'a Resampling,
     pub replicates: usize,
-    clusters: Vec<Drawn>,
-}
-
-#[derive(Clone, Copy)]
-struct Drawn {
-    /// A cluster is drawn 256 times with a chance below 1e-500.
-    times: [u8; WIDTH],
+    /// How often each replicate drew each cluster. One is drawn 256 times with a chance below 1e-500.
+    times: Vec<[u8; WIDTH]>,
+    /// The same, replicate after replicate. Counting here keeps the random writes in the cache.
+    counts: Vec<u8>,
+    /// Each cluster's pool over its draws. It is empty where one value serves all, as that saves a random read.
+    scales: Vec<f64>,
     scale: f64,
 }
 
 impl<'a> Batch<'a> {
     fn new(resampling: &'a Resampling) -> Self {
-        let undrawn =
-            |(size, draws)| std::iter::repeat_n(Drawn { times: [0; WIDTH], scale: size as f64 / draws as f64 }, size);
-        Self { resampling, replicates: 0, clusters: resampling.pools().into_iter().flat_map(undrawn).collect() }
+        let (pools, count) = (resampling.pools(), resampling.clusters());
+        let scale = |&(size, draws): &(usize, usize)| size as f64 / draws as f64;
+        let (scales, scale) = match &pools[..] {
+            [only] => (Vec::new(), scale(only)),
+            _ => (pools.iter().flat_map(|pool| std::iter::repeat_n(scale(pool), pool.0)).collect(), 1.0),
+        };
+        Self {
+            resampling,
+            replicates: 0,
+            times: vec![[0; WIDTH]; count],
+            counts: vec![0; count * WIDTH],
+            scales,
+            scale,
+        }
     }
 
     fn draw(&mut self, first: usize) -> &Self {
         self.replicates = WIDTH.min(self.resampling.replicates - first);
-        let (pools, count) = (self.resampling.pools(), self.clusters.len());
-        // Counting in a compact list for each replicate keeps the random writes in the cache.
-        let mut times = vec![0_u8; count * WIDTH];
+        let (pools, count) = (self.resampling.pools(), self.times.len());
         let mut buffer = [0_u32; 1024];
         for lane in 0..self.replicates {
             let mut random = self.resampling.seed.derive("replicate", first + lane).random();
             let mut start = lane * count;
             for &(size, draws) in &pools {
-                let pool = &mut times[start..][..size];
+                let pool = &mut self.counts[start..][..size];
+                pool.fill(0);
                 for done in (0..draws).step_by(buffer.len()) {
                     let numbers = &mut buffer[..(draws - done).min(1024)];
                     random.fill(numbers);
@@ -127,9 +136,9 @@ impl<'a> Batch<'a> {
                 start += size;
             }
         }
-        let lanes: [&[u8]; WIDTH] = std::array::from_fn(|lane| &times[lane * count..][..count]);
-        for (cluster, drawn) in self.clusters.iter_mut().enumerate() {
-            drawn.times = std::array::from_fn(|lane| lanes[lane][cluster]);
+        let lanes: [&[u8]; WIDTH] = std::array::from_fn(|lane| &self.counts[lane * count..][..count]);
+        for (cluster, times) in self.times.iter_mut().enumerate() {
+            *times = std::array::from_fn(|lane| lanes[lane][cluster]);
         }
         self
     }
@@ -137,17 +146,32 @@ impl<'a> Batch<'a> {
     /// What each replicate multiplies this cluster's weights by.
     #[inline(always)]
     pub fn factors(&self, cluster: u32) -> Lanes<WIDTH> {
-        let drawn = &self.clusters[cluster as usize];
+        self.scaled(cluster, self.times(cluster))
+    }
+
+    #[inline(always)]
+    pub fn times(&self, cluster: u32) -> [u8; WIDTH] {
+        self.times[cluster as usize]
+    }
+
+    /// The cluster's factors, from its `times`.
+    #[inline(always)]
+    pub fn scaled(&self, cluster: u32, times: [u8; WIDTH]) -> Lanes<WIDTH> {
         let mut factors = Lanes::ZERO;
-        for lane in 0..WIDTH {
-            factors.0[lane] = f64::from(drawn.times[lane]);
+        for (factor, times) in factors.0.iter_mut().zip(times) {
+            *factor = f64::from(times);
         }
-        factors * drawn.scale
+        factors * self.scale(cluster)
     }
 
     /// One replicate's row weights.
     pub fn weights(&self, lane: usize, weight: &[f64]) -> Vec<f64> {
-        let drawn = self.resampling.cluster.iter().map(|&cluster| &self.clusters[cluster as usize]);
-        drawn.zip(weight).map(|(drawn, weight)| f64::from(drawn.times[lane]) * drawn.scale * weight).collect()
+        let factor = |cluster: u32| f64::from(self.times[cluster as usize][lane]) * self.scale(cluster);
+        self.resampling.cluster.iter().zip(weight).map(|(&cluster, weight)| factor(cluster) * weight).collect()
+    }
+
+    #[inline(always)]
+    fn scale(&self, cluster: u32) -> f64 {
+        self.scales.get(cluster as usize).copied().unwrap_or(self.scale)
     }
 }

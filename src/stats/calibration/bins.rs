@@ -106,14 +106,11 @@ fn bins(
         resampling
             .collect(parts.iter().map(|(outcome, weight)| share(total(weight, |row| terms(outcome, row)))), &replicates)
     };
-    let bin = |((rows, (outcome, weight)), draws): ((&Vec<u32>, &(Outcome, Vec<f64>)), crate::stats::Draws)| {
+    let bin = |index: usize| {
+        let (rows, (outcome, weight)) = (&groups[index], &parts[index]);
         let [risk, all] = total(weight, |row| [risks[rows[row] as usize], 1.0]);
-        Bin {
-            n: rows.len(),
-            events: outcome.events(),
-            predicted: risk / all,
-            observed: draws.within([0.0, 1.0]).summary(),
-        }
+        let observed = draws[index].summary().within([0.0, 1.0]);
+        Bin { n: rows.len(), events: outcome.events(), predicted: risk / all, observed }
     };
-    groups.iter().zip(&parts).zip(draws).map(bin).collect()
+    (0..groups.len()).map(bin).collect()
 }

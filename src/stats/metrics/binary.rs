@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use super::expansion::Expansion;
-use super::ranking::{Areas, Ranking};
 use super::recalibration::{Line, Recalibration, logits};
 use super::tally::{Tally, terms};
 use super::{Job, Metric};
-use crate::kernels::dispatch;
-use crate::stats::lanes::{Lanes, WIDTH};
 use crate::stats::resampling::Batch;
 use crate::stats::totals::{Totals, total};
 use crate::stats::{Resampling, Undefined};
@@ -28,7 +25,7 @@ pub fn tallies(job: &Job, cases: &[bool]) -> (Tally, Vec<Tally>) {
     });
     let sample = Tally {
         sums: Ok(total(weight, |row| terms(cases, predictions, row))),
-        areas: ranking.as_ref().map(|ranking| ranking.areas(|entry| Lanes([entry.weight]))[0]).unwrap_or_default(),
+        areas: ranking.as_ref().map(|ranking| ranking.areas(|entry| entry.weight)).unwrap_or_default(),
         citl: citl.value(),
         slope: slope.value(),
         ..Tally::BLANK
@@ -52,7 +49,7 @@ pub fn tallies(job: &Job, cases: &[bool]) -> (Tally, Vec<Tally>) {
         |expansion, row| expansion.slope_terms(row),
     );
     let replicates = resampling.batches(|batch| {
-        let areas = ranking.as_ref().map(|ranking| batch_areas(ranking, batch)).unwrap_or_default();
+        let areas = ranking.as_ref().map(|ranking| ranking.batch_areas(batch)).unwrap_or_default();
         let (sums, citl, slope) = (sums.of(batch, &resampling.cluster), citl(batch), slope(batch));
         let tally = |lane: usize| Tally {
             sums: Ok(sums[lane]),
@@ -64,13 +61,6 @@ pub fn tallies(job: &Job, cases: &[bool]) -> (Tally, Vec<Tally>) {
         (0..batch.replicates).map(tally).collect()
     });
     (sample, replicates)
-}
-
-fn batch_areas(ranking: &Ranking, batch: &Batch) -> [Areas; WIDTH] {
-    dispatch!(|_| ranking.areas(
-        #[inline(always)]
-        |entry| batch.factors(entry.cluster) * entry.weight
-    ))
 }
 
 struct Fit<'a> {

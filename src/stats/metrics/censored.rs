@@ -2,7 +2,6 @@
 
 use super::tally::{Tally, terms};
 use super::{Job, Metric};
-use crate::stats::lanes::Lanes;
 use crate::stats::survival::{Concordance, FollowUp, Slope};
 use crate::stats::totals::total;
 
@@ -18,7 +17,7 @@ pub fn tallies(job: &Job, cases: &[bool], follow_up: &FollowUp) -> (Tally, Vec<T
         let mut tally = Tally::BLANK;
         tally.sums = weighed.at_horizon().map(|known| {
             if let Some(ranking) = &ranking {
-                [tally.areas] = ranking.areas(|entry| Lanes([known[entry.row as usize]]));
+                tally.areas = ranking.areas(|entry| known[entry.row as usize]);
             }
             let mut sums = total(&known, |row| terms(cases, predictions, row));
             // Every row has a predicted risk, even one that was censored.

@@ -7,6 +7,20 @@ pub struct Span {
     pub end: usize,
 }
 
+impl Span {
+    /// The least span that covers both.
+    pub fn to(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// Where it starts in `text`, counted from 1. The column counts characters.
+    pub fn line_and_column(self, text: &str) -> (usize, usize) {
+        let before = text[..text.floor_char_boundary(self.start)].trim_start_matches('\u{FEFF}');
+        let line_ends = before.matches(['\r', '\n']).count() - before.matches("\r\n").count();
+        (line_ends + 1, before.chars().rev().take_while(|letter| !matches!(letter, '\r' | '\n')).count() + 1)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Error,

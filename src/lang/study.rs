@@ -21,6 +21,8 @@ pub struct Study {
     /// Every per-row value that a scenario, a given model, a split or an analysis asks for. The key is
     /// the name of a variable or column, or else the expression as it prints.
     pub columns: IndexMap<String, Expression>,
+    /// The keys of `columns` that must be logical.
+    pub conditions: Vec<String>,
     pub survey: Survey,
     pub cohort: Vec<Criterion>,
     pub outcome: Outcome,
@@ -62,7 +64,7 @@ pub struct Part {
     pub joins: Vec<Join>,
     /// The renames whose `when` holds here, as (from, to). They apply to whichever of the part's files has the column.
     pub renames: Vec<(Located<String>, String)>,
-    /// Columns that the study declares absent here, by `absent [A, B] when …`. They are missing in every row.
+    /// Columns that this part may lack, by `absent [A, B] when …`. One that it lacks is missing in every row.
     pub absent: Vec<Located<String>>,
 }
 
@@ -180,7 +182,7 @@ pub struct Scenario {
 }
 
 /// The strings are keys of the study's `columns`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Term {
     Plain(String),
     Spline {

@@ -1,0 +1,197 @@
+//! Checks a study's expressions against the types of the data's columns.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::problem::{self, Problems};
+use super::types::{Typer, Types};
+use super::{
+    Diagnostic, Expression, ModelKind, Node, OutcomeRule, Reducer, Scenario, Study, Summary, Term, Type, Variable,
+};
+
+/// The study with `columns(except = …)` filled in, if it and its variants fit the appended table. `header` has
+/// every name in the files, for suggestions.
+pub fn bind(study: &Study, columns: &Types, header: &[String]) -> Result<Study, Vec<Diagnostic>> {
+    let mut problems = Problems::default();
+    let mut bound = study.clone();
+    let mut fill = |study: &mut Study| fill_in_columns(study, columns, header, &mut problems);
+    fill(&mut bound);
+    bound.variants.values_mut().for_each(|variant| fill(&mut variant.study));
+    for study in bound.with_variants() {
+        check_study(study, columns, Some(header), &mut problems);
+    }
+    problems.or(bound)
+}
+
+/// The types of a dataset's own variables.
+pub fn bind_variables(
+    variables: &IndexMap<String, Variable>,
+    columns: &Types,
+    header: &[String],
+) -> Result<Types, Vec<Diagnostic>> {
+    let mut problems = Problems::default();
+    let types = check_variables(variables, columns, Some(header), &mut problems);
+    problems.or(types)
+}
+
+pub fn type_of(
+    expression: &Expression,
+    columns: &Types,
+    variables: &Types,
+    header: &[String],
+) -> Result<Type, Vec<Diagnostic>> {
+    let mut problems = Problems::default();
+    let found = Typer { columns, variables, header: Some(header), problems: &mut problems }.check(expression);
+    problems.or(found.into_owned())
+}
+
+/// `columns` holds those of the long table and of the row that it is joined to.
+pub fn type_of_summary(summary: &Summary, columns: &Types, header: &[String]) -> Result<Type, Vec<Diagnostic>> {
+    let mut problems = Problems::default();
+    let found = check_summary(summary, columns, Some(header), &mut problems);
+    problems.or(found)
+}
+
+/// The checks that need no data.
+pub(super) fn check_without_data(study: &Study, problems: &mut Problems) {
+    let mut columns = Types::new();
+    for dataset in &study.datasets {
+        check_variables(&dataset.variables, &columns, None, problems);
+        for summary in dataset.summaries() {
+            check_summary(summary, &columns, None, problems);
+        }
+    }
+    if study.datasets.len() > 1 {
+        let levels = study.datasets.iter().map(|dataset| dataset.name.clone()).collect();
+        columns.insert("dataset".to_owned(), Type::Category { levels, coded: false });
+    }
+    for study in study.with_variants() {
+        check_study(study, &columns, None, problems);
+    }
+}
+
+fn check_variables(
+    variables: &IndexMap<String, Variable>,
+    columns: &Types,
+    header: Option<&[String]>,
+    problems: &mut Problems,
+) -> Types {
+    let mut types: Types = variables.keys().map(|name| (name.clone(), Type::Unknown)).collect();
+    for (index, variable) in variables.values().enumerate() {
+        types[index] = Typer { columns, variables: &types, header, problems }.check(&variable.expression).into_owned();
+    }
+    types
+}
+
+fn check_summary(summary: &Summary, columns: &Types, header: Option<&[String]>, problems: &mut Problems) -> Type {
+    let mut typer = Typer { columns, variables: &Types::new(), header, problems };
+    if let Some(when) = &summary.when {
+        typer.condition(when);
+    }
+    if let Some(by) = &summary.by {
+        typer.ordered(by);
+    }
+    let Some(value) = &summary.value else { return Type::Number };
+    match summary.reducer {
+        Reducer::First | Reducer::Last => typer.check(value).into_owned(),
+        Reducer::Min | Reducer::Max => typer.ordered(value),
+        Reducer::Mean | Reducer::Sum => typer.number(value),
+        Reducer::Any => typer.condition(value),
+        Reducer::Count => {
+            typer.check(value);
+            Type::Number
+        }
+    }
+}
+
+fn check_study(study: &Study, columns: &Types, header: Option<&[String]>, problems: &mut Problems) {
+    let variables = check_variables(&study.variables, columns, header, problems);
+    let mut typer = Typer { columns, variables: &variables, header, problems };
+    let mut conditions: Vec<_> = study.cohort.iter().map(|criterion| &criterion.condition).collect();
+    let mut numbers: Vec<_> = study.survey.weight.iter().collect();
+    match &study.outcome.rule {
+        OutcomeRule::Binary { positive, negative } => conditions.extend([positive].into_iter().chain(negative)),
+        OutcomeRule::TimeToEvent { time, event, competing, .. } => {
+            numbers.push(time);
+            conditions.extend([event].into_iter().chain(competing));
+        }
+    }
+    conditions.extend(study.split_conditions());
+    conditions.extend(study.conditions.iter().filter_map(|key| study.columns.get(key)));
+    numbers.extend(study.models.values().filter_map(|model| match &model.kind {
+        ModelKind::Risk(key) | ModelKind::Score(key) => study.columns.get(key),
+        _ => None,
+    }));
+    for condition in conditions {
+        typer.condition(condition);
+    }
+    for number in numbers {
+        typer.number(number);
+    }
+    for design in study.survey.strata.iter().chain(&study.survey.cluster) {
+        typer.check(design);
+    }
+    let types: IndexMap<_, _> = study.columns.iter().map(|(key, value)| (key.as_str(), typer.check(value))).collect();
+    for term in study.scenarios.values().flat_map(|scenario| &scenario.terms) {
+        for key in term.columns() {
+            let (Some(found), Some(expression)) = (types.get(key), study.columns.get(key)) else { continue };
+            match (&**found, term) {
+                (Type::Date, _) => problems.add(problem::date_as_predictor(expression.span, expression)),
+                (Type::Number | Type::Unknown, _) => {}
+                (_, Term::Spline { .. }) => problems.add(problem::spline_of(expression.span, expression, found.noun())),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Replaces each `Term::AllExcept` by plain terms.
+fn fill_in_columns(study: &mut Study, columns: &Types, header: &[String], problems: &mut Problems) {
+    if !study.needs_every_column() {
+        return;
+    }
+    let withheld = withheld(study);
+    let Study { scenarios, variables, columns: used, .. } = study;
+    for scenario in scenarios.values_mut() {
+        let (span, mut terms) = (scenario.span, Vec::new());
+        for term in std::mem::take(&mut scenario.terms) {
+            let Term::AllExcept(listed) = term else {
+                terms.push(term);
+                continue;
+            };
+            let known = || columns.keys().chain(variables.keys()).chain(header).map(String::as_str);
+            for name in listed.iter().filter(|name| !columns.contains_key(*name)) {
+                if !known().any(|known| known == name) {
+                    problems.add_once(name, || problem::unknown_column(span, name).suggest(name, known()));
+                }
+            }
+            let listed: IndexSet<_> = listed.iter().collect();
+            for (name, found) in columns.iter().filter(|(name, _)| !withheld.contains(*name) && !listed.contains(name))
+            {
+                let node = match variables.contains_key(name) {
+                    true => Node::Variable(name.clone()),
+                    false if *found == Type::Date => {
+                        problems.add(problem::date_among_columns(span, name));
+                        continue;
+                    }
+                    false => Node::Column(name.clone()),
+                };
+                used.entry(name.clone()).or_insert(Expression { node, span });
+                terms.push(Term::Plain(name.clone()));
+            }
+        }
+        scenario.terms = Scenario::distinct(terms);
+        if scenario.terms.is_empty() && problems.count() == 0 {
+            problems.add(problem::empty_scenario(span));
+        }
+    }
+}
+
+/// The columns that `columns(except = …)` never takes.
+fn withheld(study: &Study) -> IndexSet<String> {
+    let read =
+        study.outcome.expressions().into_iter().chain(study.survey.expressions()).chain(study.split_conditions());
+    let keys = study.datasets.iter().flat_map(|dataset| dataset.id.iter().chain(&dataset.person));
+    let mut names = study.names_behind(read);
+    names.extend(keys.map(|key| key.value.clone()).chain(["dataset".to_owned()]));
+    names
+}

@@ -1,0 +1,166 @@
+//! Questions that other layers ask of a study.
+
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{
+    Dataset, Expression, JoinKind, Literal, Located, Node, Outcome, OutcomeRule, Scenario, SplitRule, Study, Summary,
+    Survey, Term,
+};
+
+impl Expression {
+    /// The expressions that its value is computed from. For a call to a `let` function, that is the body.
+    pub fn children(&self) -> Vec<&Expression> {
+        match &self.node {
+            Node::Literal(_) | Node::Column(_) | Node::Variable(_) => Vec::new(),
+            Node::Not(inner)
+            | Node::Negate(inner)
+            | Node::In(inner, _)
+            | Node::Levels(inner, _)
+            | Node::Bands(inner, _)
+            | Node::Applied { body: inner, .. } => vec![inner],
+            Node::Binary(_, left, right) => vec![left, right],
+            Node::Case { branches, otherwise } => {
+                branches.iter().flat_map(|(condition, value)| [condition, value]).chain(otherwise.as_deref()).collect()
+            }
+            Node::Function { arguments, .. } => arguments.iter().collect(),
+        }
+    }
+
+    /// This expression and all those inside it, in written order.
+    pub fn walk(&self) -> impl Iterator<Item = &Expression> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The distinct columns that it names. Variables are not followed.
+    pub fn columns(&self) -> Vec<Located<String>> {
+        distinct_columns([self])
+    }
+
+    /// Its value, if it is a written one.
+    pub fn literal(&self) -> Option<&Literal> {
+        match &self.node {
+            Node::Literal(literal) => Some(literal),
+            Node::Applied { body, .. } => body.literal(),
+            _ => None,
+        }
+    }
+}
+
+fn distinct_columns<'a>(expressions: impl IntoIterator<Item = &'a Expression>) -> Vec<Located<String>> {
+    let mut first_uses = IndexMap::new();
+    for expression in expressions.into_iter().flat_map(Expression::walk) {
+        if let Node::Column(name) = &expression.node {
+            first_uses.entry(name).or_insert(expression.span);
+        }
+    }
+    first_uses.into_iter().map(|(name, span)| Located { value: name.clone(), span }).collect()
+}
+
+impl Study {
+    /// The study, and then each variant's.
+    pub fn with_variants(&self) -> impl Iterator<Item = &Study> {
+        std::iter::once(self).chain(self.variants.values().map(|variant| &variant.study))
+    }
+
+    /// Every expression outside the datasets and the variants.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        (self.variables.values().map(|variable| &variable.expression))
+            .chain(self.survey.expressions())
+            .chain(self.cohort.iter().map(|criterion| &criterion.condition))
+            .chain(self.outcome.expressions())
+            .chain(self.split_conditions())
+            .chain(self.columns.values())
+    }
+
+    pub fn split_conditions(&self) -> impl Iterator<Item = &Expression> {
+        self.splits.iter().filter_map(|split| match &split.rule {
+            SplitRule::When(condition) => Some(condition),
+            SplitRule::Random { .. } => None,
+        })
+    }
+
+    /// The columns of the appended table that the study and its variants name, each at its first use.
+    pub fn named_columns(&self) -> Vec<Located<String>> {
+        distinct_columns(self.with_variants().flat_map(Study::expressions))
+    }
+
+    /// The columns to decode, or `None` where `columns(except = …)` needs them all.
+    pub fn source_columns(&self) -> Option<Vec<Located<String>>> {
+        (!self.with_variants().any(Study::needs_every_column)).then(|| self.named_columns())
+    }
+
+    pub(super) fn needs_every_column(&self) -> bool {
+        self.scenarios.values().flat_map(|scenario| &scenario.terms).any(|term| matches!(term, Term::AllExcept(_)))
+    }
+}
+
+impl Dataset {
+    /// The summaries of every part. One that reaches several parts comes once for each.
+    pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
+        self.parts.iter().flat_map(|part| &part.joins).flat_map(|join| match &join.kind {
+            JoinKind::Summarise { summaries, .. } => summaries.as_slice(),
+            _ => &[],
+        })
+    }
+}
+
+impl Summary {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        [&self.value, &self.by, &self.when].into_iter().flatten()
+    }
+}
+
+impl Survey {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        [&self.weight, &self.strata, &self.cluster].into_iter().flatten()
+    }
+}
+
+impl Outcome {
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match &self.rule {
+            OutcomeRule::Binary { positive, negative } => [positive].into_iter().chain(negative).collect(),
+            OutcomeRule::TimeToEvent { time, event, competing, .. } => {
+                [time, event].into_iter().chain(competing).collect()
+            }
+        }
+    }
+}
+
+impl Term {
+    /// The keys of the study's `columns` that it reads.
+    pub fn columns(&self) -> Vec<&str> {
+        match self {
+            Self::Plain(column) | Self::Spline { column, .. } => vec![column],
+            Self::Interaction(first, second) => vec![first, second],
+            Self::AllExcept(_) => Vec::new(),
+        }
+    }
+}
+
+impl Scenario {
+    /// The distinct keys of the study's `columns` that it reads, in order.
+    pub fn predictors(&self) -> Vec<&str> {
+        self.terms.iter().flat_map(Term::columns).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The terms without any that another already holds. A spline holds its straight line.
+    pub(super) fn distinct(terms: Vec<Term>) -> Vec<Term> {
+        let splines = terms.iter().filter(|term| matches!(term, Term::Spline { .. }));
+        let mut held: HashSet<_> = splines.flat_map(Term::columns).map(|key| Term::Plain(key.to_owned())).collect();
+        let mut is_new = |term: &Term| match term {
+            Term::Interaction(first, second) if first > second => {
+                held.insert(Term::Interaction(second.clone(), first.clone()))
+            }
+            _ => held.insert(term.clone()),
+        };
+        terms.into_iter().filter(|term| is_new(term)).collect()
+    }
+}

@@ -7,7 +7,8 @@ const COMPUTING: [&str; 8] =
 
 fn main() -> io::Result<()> {
     let mut hasher = blake3::Hasher::new();
-    // Cargo reruns a script on every build if it watches a path that is absent.
+    // Cargo reruns a script on every build if it watches a path that is absent, but a new layer changes this file.
+    println!("cargo::rerun-if-changed=src/lib.rs");
     for root in COMPUTING.into_iter().filter(|root| Path::new(root).exists()) {
         println!("cargo::rerun-if-changed={root}");
         for entry in walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name() {

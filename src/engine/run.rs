@@ -27,6 +27,7 @@ pub struct Options {
 }
 
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::large_enum_variant, reason = "a run has only one")]
 pub enum Executor {
     #[default]
     Local,

@@ -70,13 +70,14 @@ pub(super) struct Output {
 }
 
 type Outputs = Vec<Result<Output, Failure>>;
+type RunBatch = fn(&[Call], &Arc<dyn Source>) -> Result<Outputs, Failure>;
 
 /// A type of task, which can be run from its bytes.
 #[derive(Clone, Copy)]
 pub struct Kind {
     pub name: &'static str,
     pub(super) describe: Describe,
-    run: fn(&[Call], &Arc<dyn Source>) -> Result<Outputs, Failure>,
+    run: RunBatch,
 }
 
 impl Kind {

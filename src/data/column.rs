@@ -1,5 +1,10 @@
 //! One column of values.
 
+use std::borrow::Cow;
+
+use super::dates;
+use crate::lang::{Literal, Type};
+
 #[derive(Debug, Clone)]
 pub enum Column {
     /// NaN is missing. No value is infinite.
@@ -24,4 +29,235 @@ pub struct Levels {
 
 impl Levels {
     pub const MISSING: u32 = u32::MAX;
+
+    /// For each row, the entry of its level in `by_level`.
+    pub fn spread<T: Copy>(&self, by_level: &[T], missing: T) -> Vec<T> {
+        gather(by_level, &self.rows, missing)
+    }
+
+    /// Only these levels, in this order. Rows at any other become missing.
+    pub(super) fn keep(&self, order: &[u32]) -> Self {
+        let mut renumbered = vec![Self::MISSING; self.names.len()];
+        for (new, &old) in order.iter().enumerate() {
+            renumbered[old as usize] = new as u32;
+        }
+        Self {
+            names: order.iter().map(|&level| self.names[level as usize].clone()).collect(),
+            codes: self.codes.as_ref().map(|codes| gather(codes, order, f64::NAN)),
+            rows: self.spread(&renumbered, Self::MISSING),
+        }
+    }
+}
+
+impl Column {
+    /// A column with nothing in it, which fits any type.
+    pub fn blank(rows: usize) -> Self {
+        Self::Number(vec![f64::NAN; rows])
+    }
+
+    pub fn constant(literal: &Literal, rows: usize) -> Self {
+        match literal {
+            Literal::Number(number) => Self::Number(vec![*number; rows]),
+            Literal::Logical(logical) => Self::Logical(vec![Some(*logical); rows]),
+            Literal::Text(text) => Self::Text(Levels { names: vec![text.clone()], codes: None, rows: vec![0; rows] }),
+            Literal::Date(days) => Self::Date(vec![*days; rows]),
+            Literal::Missing => Self::blank(rows),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Number(values) | Self::Date(values) => values.len(),
+            Self::Logical(values) => values.len(),
+            Self::Category(levels) | Self::Text(levels) => levels.rows.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn is_missing(&self, row: usize) -> bool {
+        match self {
+            Self::Number(values) | Self::Date(values) => values[row].is_nan(),
+            Self::Logical(values) => values[row].is_none(),
+            Self::Category(levels) | Self::Text(levels) => levels.rows[row] == Levels::MISSING,
+        }
+    }
+
+    /// Whether nothing in it tells its type: no value, and no level.
+    pub fn is_blank(&self) -> bool {
+        match self.levels() {
+            Some(levels) => levels.names.is_empty(),
+            None => (0..self.len()).all(|row| self.is_missing(row)),
+        }
+    }
+
+    pub fn levels(&self) -> Option<&Levels> {
+        match self {
+            Self::Category(levels) | Self::Text(levels) => Some(levels),
+            _ => None,
+        }
+    }
+
+    /// The values at these rows; a position past the end gives a missing value. Every level is kept,
+    /// also those that no row has any more.
+    pub fn select(&self, rows: &[u32]) -> Self {
+        let levels = |levels: &Levels| Levels {
+            names: levels.names.clone(),
+            codes: levels.codes.clone(),
+            rows: gather(&levels.rows, rows, Levels::MISSING),
+        };
+        match self {
+            Self::Number(values) => Self::Number(gather(values, rows, f64::NAN)),
+            Self::Logical(values) => Self::Logical(gather(values, rows, None)),
+            Self::Category(all) => Self::Category(levels(all)),
+            Self::Text(all) => Self::Text(levels(all)),
+            Self::Date(values) => Self::Date(gather(values, rows, f64::NAN)),
+        }
+    }
+
+    /// The value as a person would write it, unless it is missing.
+    pub fn text(&self, row: usize) -> Option<String> {
+        (!self.is_missing(row)).then(|| match self {
+            Self::Number(values) => spell(values[row]),
+            Self::Logical(values) => (values[row] == Some(true)).to_string(),
+            Self::Category(levels) | Self::Text(levels) => levels.names[levels.rows[row] as usize].clone(),
+            Self::Date(values) => dates::spell(values[row]),
+        })
+    }
+
+    /// Numbers, days, logicals as 0 and 1, or a labelled column's codes. NaN is missing.
+    pub fn numbers(&self) -> Option<Cow<'_, [f64]>> {
+        match self {
+            Self::Number(values) | Self::Date(values) => Some(Cow::Borrowed(values)),
+            Self::Logical(values) => Some(values.iter().map(|value| value.map_or(f64::NAN, f64::from)).collect()),
+            Self::Category(levels) | Self::Text(levels) => match &levels.codes {
+                Some(codes) => Some(levels.spread(codes, f64::NAN).into()),
+                None => levels.names.is_empty().then(|| vec![f64::NAN; self.len()].into()),
+            },
+        }
+    }
+
+    /// The column as groups: numbers and dates in rising order, and `false` before `true`.
+    pub fn to_levels(&self) -> Levels {
+        let distinct = |values: &[f64], spell: fn(f64) -> String| {
+            let (distinct, rows) = rank(values);
+            Levels { names: distinct.into_iter().map(spell).collect(), codes: None, rows }
+        };
+        match self {
+            Self::Number(values) => distinct(values, spell),
+            Self::Date(values) => distinct(values, dates::spell),
+            Self::Logical(values) => Levels {
+                names: vec!["false".into(), "true".into()],
+                codes: None,
+                rows: values.iter().map(|value| value.map_or(Levels::MISSING, u32::from)).collect(),
+            },
+            Self::Category(levels) | Self::Text(levels) => levels.clone(),
+        }
+    }
+
+    /// The rows of `to_levels` with the number of groups, for those who need no names.
+    pub fn groups(&self) -> (Vec<u32>, usize) {
+        match self {
+            Self::Number(values) | Self::Date(values) => {
+                let (distinct, rows) = rank(values);
+                (rows, distinct.len())
+            }
+            Self::Category(levels) | Self::Text(levels) => (levels.rows.clone(), levels.names.len()),
+            Self::Logical(_) => (self.to_levels().rows, 2),
+        }
+    }
+
+    /// Stirs each row's value into its hash, so that rows which are equal in every column end with equal hashes.
+    pub fn hash_into(&self, hashes: &mut [u64]) {
+        if let Some(levels) = self.levels() {
+            hashes.iter_mut().zip(&levels.rows).for_each(|(hash, &level)| *hash = mix(*hash ^ u64::from(level)));
+        }
+        for (hash, value) in hashes.iter_mut().zip(self.numbers().unwrap_or_default().iter()) {
+            *hash = mix(*hash ^ if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() });
+        }
+    }
+
+    pub fn type_of(&self) -> Type {
+        match self {
+            _ if self.is_blank() => Type::Unknown,
+            Self::Number(_) => Type::Number,
+            Self::Logical(_) => Type::Logical,
+            Self::Category(levels) => Type::Category { levels: levels.names.clone(), coded: levels.codes.is_some() },
+            Self::Text(levels) => Type::Text { values: levels.names.clone() },
+            Self::Date(_) => Type::Date,
+        }
+    }
+
+    /// What it holds, for messages.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Number(_) => "numbers",
+            Self::Logical(_) => "logical values",
+            Self::Category(_) => "categories",
+            Self::Text(_) => "text",
+            Self::Date(_) => "dates",
+        }
+    }
+}
+
+/// Adding zero turns −0 into 0.
+pub(super) fn spell(number: f64) -> String {
+    (number + 0.0).to_string()
+}
+
+/// The values at these positions, and `missing` for a position past the end.
+pub(super) fn gather<T: Copy>(values: &[T], positions: &[u32], missing: T) -> Vec<T> {
+    positions.iter().map(|&position| values.get(position as usize).copied().unwrap_or(missing)).collect()
+}
+
+/// The distinct values in rising order, and each row's position among them or `Levels::MISSING`.
+pub(super) fn rank(values: &[f64]) -> (Vec<f64>, Vec<u32>) {
+    rank_codes(values).unwrap_or_else(|| {
+        let known = values.iter().zip(0..).filter(|(value, _)| !value.is_nan());
+        let mut sorted: Vec<(f64, u32)> = known.map(|(value, row)| (value + 0.0, row)).collect();
+        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut distinct, mut rows) = (Vec::new(), vec![Levels::MISSING; values.len()]);
+        for (value, row) in sorted {
+            if distinct.last() != Some(&value) {
+                distinct.push(value);
+            }
+            rows[row as usize] = distinct.len() as u32 - 1;
+        }
+        (distinct, rows)
+    })
+}
+
+/// Codes and ids are mostly small whole numbers, which a table ranks without sorting.
+fn rank_codes(values: &[f64]) -> Option<(Vec<f64>, Vec<u32>)> {
+    let limit = (8 * values.len() + 4096).min(Levels::MISSING as usize) as u32;
+    let mut rows = Vec::with_capacity(values.len());
+    let mut table = Vec::new();
+    for &value in values {
+        let code = value as u32;
+        if value.is_nan() {
+            rows.push(Levels::MISSING);
+        } else if code < limit && f64::from(code) == value {
+            table.resize(table.len().max(code as usize + 1), Levels::MISSING);
+            table[code as usize] = 0;
+            rows.push(code);
+        } else {
+            return None;
+        }
+    }
+    let mut distinct = Vec::new();
+    for (code, position) in table.iter_mut().enumerate().filter(|(_, position)| **position == 0) {
+        *position = distinct.len() as u32;
+        distinct.push(code as f64);
+    }
+    Some((distinct, gather(&table, &rows, Levels::MISSING)))
+}
+
+/// One step of SplitMix64, a bijection in which every input bit moves every output bit.
+pub(super) fn mix(bits: u64) -> u64 {
+    let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
 }

@@ -1,8 +1,17 @@
 //! From a study's sources to its cohort: readers, the column table, joins and expressions.
 
+mod append;
 mod cohort;
 mod column;
+mod dates;
+mod evaluate;
+mod load;
+mod lookup;
 pub mod read;
+mod table;
 
 pub use cohort::*;
 pub use column::{Column, Levels};
+pub use evaluate::evaluate_sheet;
+pub use load::load;
+pub use table::{File, Joined, Table};

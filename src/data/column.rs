@@ -169,6 +169,13 @@ impl Column {
         }
     }
 
+    /// The number of different values that its rows have.
+    pub fn distinct(&self) -> usize {
+        let (groups, count) = self.groups();
+        let mut seen = vec![false; count];
+        groups.into_iter().filter(|&group| seen.get_mut(group as usize).is_some_and(|seen| !std::mem::replace(seen, true))).count()
+    }
+
     /// Stirs each row's value into its hash, so that rows which are equal in every column end with equal hashes.
     pub fn hash_into(&self, hashes: &mut [u64]) {
         if let Some(levels) = self.levels() {

@@ -173,7 +173,10 @@ impl Column {
     pub fn distinct(&self) -> usize {
         let (groups, count) = self.groups();
         let mut seen = vec![false; count];
-        groups.into_iter().filter(|&group| seen.get_mut(group as usize).is_some_and(|seen| !std::mem::replace(seen, true))).count()
+        groups
+            .into_iter()
+            .filter(|&group| seen.get_mut(group as usize).is_some_and(|seen| !std::mem::replace(seen, true)))
+            .count()
     }
 
     /// Stirs each row's value into its hash, so that rows which are equal in every column end with equal hashes.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::Column;
 use super::evaluate::{Columns, Evaluator, Variables, in_rows, types};
 use super::read::Record;
-use super::Column;
 use crate::lang::{Diagnostic, Expression, Span, Study, Type};
 
 #[derive(Default)]
@@ -93,9 +93,17 @@ impl Table {
 
     /// A look at a value that the study may never use as it stands, so that it is missing where it is undefined. An
     /// expression from inside a dataset is evaluated there. Returns the positions in `rows`, which rise, that it covers.
-    pub fn inspect(&self, study: &Study, dataset: Option<usize>, expression: &Expression, rows: &[u32]) -> Option<(Range<usize>, Arc<Column>)> {
+    pub fn inspect(
+        &self,
+        study: &Study,
+        dataset: Option<usize>,
+        expression: &Expression,
+        rows: &[u32],
+    ) -> Option<(Range<usize>, Arc<Column>)> {
         let (columns, variables, extent) = match dataset {
-            Some(dataset) => (&self.datasets[dataset].private, &study.datasets[dataset].variables, self.extent(dataset)),
+            Some(dataset) => {
+                (&self.datasets[dataset].private, &study.datasets[dataset].variables, self.extent(dataset))
+            }
             None => (&self.columns, &study.variables, 0..self.rows),
         };
         let position = |limit| rows.partition_point(|&row| (row as usize) < limit);

@@ -32,9 +32,17 @@ pub fn survey(study: &Study, members: &mut Members) -> Result<Survey, Errors> {
     let survey = &study.survey;
     let settings = [("weight", &survey.weight), ("strata", &survey.strata), ("cluster", &survey.cluster)];
     let set = settings.into_iter().filter_map(|(name, expression)| Some((name, expression.as_ref()?)));
-    let columns = all(set.map(|(name, expression)| Ok((name, checked(name, expression, members).map_err(|error| vec![error])?))))?;
+    let columns = all(
+        set.map(|(name, expression)| Ok((name, checked(name, expression, members).map_err(|error| vec![error])?)))
+    )?;
     let weight = match &survey.weight {
-        Some(_) => columns[0].1.numbers().unwrap_or_default().iter().map(|&weight| if weight > 0.0 { weight } else { 0.0 }).collect(),
+        Some(_) => columns[0]
+            .1
+            .numbers()
+            .unwrap_or_default()
+            .iter()
+            .map(|&weight| if weight > 0.0 { weight } else { 0.0 })
+            .collect(),
         None => vec![1.0; members.rows.len()],
     };
     Ok(Survey { weight, columns, sampling: Sampling::new(study, members).map_err(|error| vec![error])? })
@@ -107,7 +115,8 @@ impl Sampling {
             }
             _ => "no stratum with two clusters is left: check `strata` and `cluster`",
         };
-        Diagnostic::error(self.span, format!("{subject} only one cluster, from which no variance can be estimated")).hint(hint)
+        Diagnostic::error(self.span, format!("{subject} only one cluster, from which no variance can be estimated"))
+            .hint(hint)
     }
 }
 
@@ -133,7 +142,8 @@ impl Cohort {
         if let Some(sampling) = &self.sampling {
             return sampling.design(rows);
         }
-        let (cluster, count) = renumber(rows.iter().map(|&row| self.person.as_ref().map_or(row, |person| person[row as usize])));
+        let (cluster, count) =
+            renumber(rows.iter().map(|&row| self.person.as_ref().map_or(row, |person| person[row as usize])));
         Ok(Design { cluster, strata: vec![count] })
     }
 }

@@ -43,7 +43,10 @@ pub fn eligible(study: &Study, table: &Table, flow: &mut Flow) -> Result<Vec<u32
 /// Whether it may call `missing` or `complete`, as any variable may.
 fn asks_for_gaps(expression: &Expression) -> bool {
     expression.walk().any(|inner| {
-        matches!(inner.node, Node::Variable(_) | Node::Function { function: Function::Missing | Function::Complete, .. })
+        matches!(
+            inner.node,
+            Node::Variable(_) | Node::Function { function: Function::Missing | Function::Complete, .. }
+        )
     })
 }
 

@@ -23,8 +23,10 @@ pub fn all_persons(table: &Table) -> Option<Vec<u32>> {
     table.datasets.iter().find(|block| block.persons.is_some())?;
     let (mut persons, mut next) = (vec![Levels::MISSING; table.rows], 0);
     for first in 0..table.datasets.len() {
-        let sharing: Vec<usize> = (0..table.datasets.len()).filter(|&dataset| registry(table, dataset) == first).collect();
-        let columns: Vec<&Column> = sharing.iter().filter_map(|&dataset| Some(&*table.datasets[dataset].persons.as_ref()?.1)).collect();
+        let sharing: Vec<usize> =
+            (0..table.datasets.len()).filter(|&dataset| registry(table, dataset) == first).collect();
+        let columns: Vec<&Column> =
+            sharing.iter().filter_map(|&dataset| Some(&*table.datasets[dataset].persons.as_ref()?.1)).collect();
         let rows = sharing.iter().flat_map(|&dataset| table.extent(dataset));
         let (groups, count) = if columns.is_empty() {
             let count = rows.clone().count();
@@ -42,7 +44,8 @@ pub fn all_persons(table: &Table) -> Option<Vec<u32>> {
 pub fn persons(study: &Study, table: &Table, rows: &[u32]) -> Result<Option<Vec<u32>>, Errors> {
     let Some(all) = all_persons(table) else { return Ok(None) };
     let unnamed = rows.iter().copied().filter(|&row| all[row as usize] == Levels::MISSING);
-    let person = unnamed.clone().next().and_then(|row| study.datasets[table.block_position(row as usize)].person.as_ref());
+    let person =
+        unnamed.clone().next().and_then(|row| study.datasets[table.block_position(row as usize)].person.as_ref());
     if let (Some(person), Some(rows)) = (person, table.in_rows(unnamed)) {
         let error = Diagnostic::error(person.span, format!("the `person` is missing {rows}"));
         return Err(vec![error.hint(super::include_known(&person.value))]);
@@ -69,7 +72,13 @@ pub fn fingerprints(table: &Table, rows: &[u32]) -> Vec<[u64; 2]> {
         let row = row as usize - block.start;
         let id = block.ids.as_ref().map_or(((row + 1) as f64).to_bits(), |ids| bits(ids, row));
         let own = mix(mix(dataset as u64) ^ id);
-        [own, block.persons.as_ref().map_or(own, |(_, persons)| mix(mix(registries[dataset] as u64) ^ bits(persons, row)))]
+        [
+            own,
+            block
+                .persons
+                .as_ref()
+                .map_or(own, |(_, persons)| mix(mix(registries[dataset] as u64) ^ bits(persons, row))),
+        ]
     };
     rows.iter().map(fingerprints).collect()
 }

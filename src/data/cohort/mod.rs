@@ -106,14 +106,17 @@ impl Cohort {
         flow.check_not_empty().map_err(|error| vec![error])?;
 
         let mut members = Members::new(study, table, &source_rows);
-        let columns = all(study.columns.iter().map(|(name, expression)| {
-            Ok((name.clone(), members.evaluate(expression).map_err(|error| vec![error])?))
-        }));
+        let columns = all(study
+            .columns
+            .iter()
+            .map(|(name, expression)| Ok((name.clone(), members.evaluate(expression).map_err(|error| vec![error])?))));
         let survey = design::survey(study, &mut members);
         let person = identity::persons(study, table, &source_rows);
         let (columns, survey, person) = match (columns, survey, person) {
             (Ok(columns), Ok(survey), Ok(person)) => (columns, survey, person),
-            (columns, survey, person) => return Err([columns.err(), survey.err(), person.err()].into_iter().flatten().flatten().collect()),
+            (columns, survey, person) => {
+                return Err([columns.err(), survey.err(), person.err()].into_iter().flatten().flatten().collect());
+            }
         };
         let mut cohort = Self {
             source_rows: source_rows.clone(),
@@ -188,11 +191,19 @@ impl<'a> Members<'a> {
         self.evaluate_where(expression, |_| true)
     }
 
-    fn evaluate_where(&mut self, expression: &Expression, matters: impl Fn(usize) -> bool) -> Result<Arc<Column>, Diagnostic> {
+    fn evaluate_where(
+        &mut self,
+        expression: &Expression,
+        matters: impl Fn(usize) -> bool,
+    ) -> Result<Arc<Column>, Diagnostic> {
         self.evaluator.evaluate(expression)?.checked(matters, |row| self.table.place(self.rows[row] as usize))
     }
 
-    fn condition(&mut self, expression: &Expression, matters: impl Fn(usize) -> bool) -> Result<Vec<Option<bool>>, Diagnostic> {
+    fn condition(
+        &mut self,
+        expression: &Expression,
+        matters: impl Fn(usize) -> bool,
+    ) -> Result<Vec<Option<bool>>, Diagnostic> {
         Ok(logicals(&*self.evaluate_where(expression, matters)?, expression)?.into_owned())
     }
 
@@ -203,7 +214,9 @@ impl<'a> Members<'a> {
     /// An error that states the problem and where it is, if any of these rows is bad.
     fn refuse(&self, is_bad: impl Fn(usize) -> bool, span: Span, problem: &str, hint: &str) -> Result<(), Diagnostic> {
         let bad = (0..self.rows.len()).filter(|&row| is_bad(row)).map(|row| self.rows[row]);
-        self.table.in_rows(bad).map_or(Ok(()), |rows| Err(Diagnostic::error(span, format!("{problem} {rows}")).hint(hint)))
+        self.table
+            .in_rows(bad)
+            .map_or(Ok(()), |rows| Err(Diagnostic::error(span, format!("{problem} {rows}")).hint(hint)))
     }
 }
 

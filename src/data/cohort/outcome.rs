@@ -21,7 +21,13 @@ pub fn classify(study: &Study, table: &Table, eligible: Vec<u32>, flow: &mut Flo
     }
 }
 
-fn binary(study: &Study, members: &mut Members, positive: &Expression, negative: Option<&Expression>, flow: &mut Flow) -> Result<Classified, Diagnostic> {
+fn binary(
+    study: &Study,
+    members: &mut Members,
+    positive: &Expression,
+    negative: Option<&Expression>,
+    flow: &mut Flow,
+) -> Result<Classified, Diagnostic> {
     let is_case = members.condition(positive, |_| true)?;
     let is_control = match negative {
         Some(negative) => members.condition(negative, |_| true)?,
@@ -51,7 +57,8 @@ fn binary(study: &Study, members: &mut Members, positive: &Expression, negative:
             span: study.outcome.span,
         });
     }
-    let unknown = (negative.is_none() && !unknown.is_empty()).then(|| responsible(study, members.table, positive, &unknown));
+    let unknown =
+        (negative.is_none() && !unknown.is_empty()).then(|| responsible(study, members.table, positive, &unknown));
     Ok((rows, Outcome::Binary(cases), unknown))
 }
 
@@ -66,12 +73,19 @@ fn responsible(study: &Study, table: &Table, positive: &Expression, rows: &[u32]
     UnknownOutcome { rows: rows.len(), columns }
 }
 
-fn time_to_event(members: &mut Members, time: &Expression, event: &Expression, competing: Option<&Expression>, horizon: f64) -> Result<Outcome, Errors> {
+fn time_to_event(
+    members: &mut Members,
+    time: &Expression,
+    event: &Expression,
+    competing: Option<&Expression>,
+    horizon: f64,
+) -> Result<Outcome, Errors> {
     let times = members.numbers(time).map_err(|error| vec![error])?;
     // What happened after the horizon is cut away, so it need not be known.
     let within = |row: usize| times[row] <= horizon;
     let events = members.condition(event, within).map_err(|error| vec![error])?;
-    let rivals = competing.map(|competing| members.condition(competing, within)).transpose().map_err(|error| vec![error])?;
+    let rivals =
+        competing.map(|competing| members.condition(competing, within)).transpose().map_err(|error| vec![error])?;
     let rival = |row: usize| rivals.as_ref().map_or(Some(false), |rivals| rivals[row]);
     let competing = competing.unwrap_or(event);
     let has_event = |row: usize| within(row) && events[row] == Some(true);

@@ -22,7 +22,12 @@ pub fn rules(study: &Study) -> Vec<String> {
     study.splits.iter().map(|split| format!("{} = {}", split.name, rule(&split.rule))).collect()
 }
 
-pub fn partitions(study: &Study, cohort: &Cohort, members: &mut Members, base: Option<&Cohort>) -> Result<Vec<Partition>, Diagnostic> {
+pub fn partitions(
+    study: &Study,
+    cohort: &Cohort,
+    members: &mut Members,
+    base: Option<&Cohort>,
+) -> Result<Vec<Partition>, Diagnostic> {
     // A variant that rewrites the split asks for other partitions.
     let base = base.filter(|base| base.split_rules == cohort.split_rules);
     let base_lines = base.map_or(Vec::new(), |base| lines_by_source_row(study, base));
@@ -34,7 +39,8 @@ pub fn partitions(study: &Study, cohort: &Cohort, members: &mut Members, base: O
                 let hint = "decide it for every row, with `missing(…)`, or remove such rows in `cohort`";
                 let problem = format!("the condition of `{}` is unknown", split.name);
                 members.refuse(|row| lines[row] == UNPLACED && holds[row].is_none(), condition.span, &problem, hint)?;
-                let taken = lines.iter_mut().zip(holds).filter(|(line, holds)| **line == UNPLACED && *holds == Some(true));
+                let taken =
+                    lines.iter_mut().zip(holds).filter(|(line, holds)| **line == UNPLACED && *holds == Some(true));
                 taken.for_each(|(placed, _)| *placed = line);
             }
             SplitRule::Random { share, by_outcome, by } => {
@@ -45,7 +51,8 @@ pub fn partitions(study: &Study, cohort: &Cohort, members: &mut Members, base: O
             }
         }
     }
-    let rows = |wanted: &dyn Fn(u32) -> bool| (0..lines.len() as u32).filter(|&row| wanted(lines[row as usize])).collect();
+    let rows =
+        |wanted: &dyn Fn(u32) -> bool| (0..lines.len() as u32).filter(|&row| wanted(lines[row as usize])).collect();
     let fit = Partition { name: FIT.into(), role: Role::Fit, rows: rows(&|line| line >= REMAINDER) };
     let others = study.splits.iter().zip(0..).map(|(split, own)| Partition {
         name: split.name.clone(),
@@ -58,7 +65,8 @@ pub fn partitions(study: &Study, cohort: &Cohort, members: &mut Members, base: O
 fn lines_by_source_row(study: &Study, base: &Cohort) -> Vec<u32> {
     let mut lines = vec![UNPLACED; base.flow.source];
     for partition in &base.partitions {
-        let line = study.splits.iter().position(|split| split.name == partition.name).map_or(REMAINDER, |line| line as u32);
+        let line =
+            study.splits.iter().position(|split| split.name == partition.name).map_or(REMAINDER, |line| line as u32);
         partition.rows.iter().for_each(|&row| lines[base.source_rows[row as usize] as usize] = line);
     }
     lines
@@ -95,8 +103,16 @@ struct Units<'a> {
 }
 
 /// A person counts as a case if any row is, and has the other strata of the one row that its id singles out.
-fn units<'a>(table: &Table, cohort: &Cohort, rows: &'a [u32], by_outcome: bool, by: &[String], seed: Seed) -> Units<'a> {
-    let (unit, count) = renumber(rows.iter().map(|&row| cohort.person.as_ref().map_or(row, |person| person[row as usize])));
+fn units<'a>(
+    table: &Table,
+    cohort: &Cohort,
+    rows: &'a [u32],
+    by_outcome: bool,
+    by: &[String],
+    seed: Seed,
+) -> Units<'a> {
+    let (unit, count) =
+        renumber(rows.iter().map(|&row| cohort.person.as_ref().map_or(row, |person| person[row as usize])));
     let fingerprints = fingerprints(table, &gather(&cohort.source_rows, rows, 0));
     let mut chosen = vec![None::<usize>; count as usize];
     let mut strata = vec![0; count as usize];
@@ -112,9 +128,11 @@ fn units<'a>(table: &Table, cohort: &Cohort, rows: &'a [u32], by_outcome: bool, 
     for name in by {
         // Missing is a stratum of its own.
         let (groups, count) = cohort.columns[name].select(&chosen_rows).groups();
-        strata = crossed(&strata, &groups.iter().map(|&group| group.min(count as u32)).collect::<Vec<_>>(), count + 1).0;
+        strata =
+            crossed(&strata, &groups.iter().map(|&group| group.min(count as u32)).collect::<Vec<_>>(), count + 1).0;
     }
-    let tickets = strata.into_iter().zip(chosen).map(|(stratum, position)| (stratum, mix(seed.0 ^ fingerprints[position][1])));
+    let tickets =
+        strata.into_iter().zip(chosen).map(|(stratum, position)| (stratum, mix(seed.0 ^ fingerprints[position][1])));
     Units { rows, unit, tickets: tickets.collect() }
 }
 
@@ -131,7 +149,8 @@ pub fn crossed(outer: &[u32], inner: &[u32], inner_count: usize) -> (Vec<u32>, V
 /// The rows of the first units in each stratum's queue. Each stratum's rounding is carried to the next, so that
 /// small strata get their share too; they take turns in a random order, which no level's name can change.
 fn draw<'a>(units: &'a Units, share: f64) -> impl Iterator<Item = u32> + 'a {
-    let mut queue: Vec<(u32, u64, u32)> = units.tickets.iter().zip(0..).map(|(&(stratum, ticket), unit)| (stratum, ticket, unit)).collect();
+    let mut queue: Vec<(u32, u64, u32)> =
+        units.tickets.iter().zip(0..).map(|(&(stratum, ticket), unit)| (stratum, ticket, unit)).collect();
     queue.sort_unstable();
     let mut strata: Vec<&[(u32, u64, u32)]> = queue.chunk_by(|a, b| a.0 == b.0).collect();
     strata.sort_by_key(|stratum| mix(stratum[0].1));
@@ -151,7 +170,9 @@ pub fn check(study: &Study, cohort: &Cohort) -> Result<(), Errors> {
     let learner = study.models.values().find(|model| matches!(model.kind, ModelKind::Learner(_)));
     if let (Some(model), None, Some(split)) = (learner, cohort.partition(FIT), study.splits.last()) {
         let error = Diagnostic::error(split.span, "the `split` lines take every row, and leave none to fit on");
-        return Err(vec![error.related(model.span, "this model needs rows").hint("`fit` is what remains: narrow a line")]);
+        return Err(vec![
+            error.related(model.span, "this model needs rows").hint("`fit` is what remains: narrow a line"),
+        ]);
     }
     let check = |partition: &Partition| {
         let name = &partition.name;
@@ -172,7 +193,10 @@ pub fn check(study: &Study, cohort: &Cohort) -> Result<(), Errors> {
         let Some((event, lacking)) = needed.iter().find(|(event, _)| !has(*event, true)) else { return Ok(()) };
         let weight = if has(*event, false) { " with a positive weight" } else { "" };
         let message = format!("the partition `{name}` has no {lacking}{weight}, so no model can learn from it");
-        Err(vec![Diagnostic::error(span, message).hint("check the outcome's rule against the column's codes, and the `cohort` and `split` lines")])
+        Err(vec![
+            Diagnostic::error(span, message)
+                .hint("check the outcome's rule against the column's codes, and the `cohort` and `split` lines"),
+        ])
     };
     all(cohort.partitions.iter().map(check)).map(drop)
 }

@@ -59,7 +59,12 @@ impl Evaluator<'_> {
         pick(evaluated, choices)
     }
 
-    pub(super) fn levels(&mut self, whole: &Expression, operand: &Expression, listed: &[(Literal, String)]) -> Evaluated {
+    pub(super) fn levels(
+        &mut self,
+        whole: &Expression,
+        operand: &Expression,
+        listed: &[(Literal, String)],
+    ) -> Evaluated {
         let values = self.evaluate(operand)?;
         let found = lookup(&values.column, &listed.iter().map(|(code, _)| code).collect::<Vec<_>>());
         let mut names = IndexSet::new();
@@ -82,7 +87,9 @@ impl Evaluator<'_> {
 
     pub(super) fn bands(&mut self, operand: &Expression, cuts: &[f64]) -> Evaluated {
         let values = self.evaluate(operand)?;
-        let band = |value: &f64| if value.is_nan() { Levels::MISSING } else { cuts.partition_point(|cut| cut <= value) as u32 };
+        let band = |value: &f64| {
+            if value.is_nan() { Levels::MISSING } else { cuts.partition_point(|cut| cut <= value) as u32 }
+        };
         let rows = numbers(&values.column, operand)?.iter().map(band).collect();
         let column = Column::Category(Levels { names: band_names(cuts), codes: None, rows });
         Ok(Values::from(column).inherit(&values, |_| true))
@@ -114,7 +121,9 @@ fn of_one_type(options: &[(Values, &Expression)]) -> Result<Vec<Values>, Diagnos
         || has(|column| matches!(column, Column::Logical(_))) && has(|column| column.levels().is_some());
     let convert = |(values, option): &(Values, &Expression)| {
         let column = match &*values.column {
-            Column::Logical(_) | Column::Category(_) if numeric => Column::Number(numbers(&values.column, option)?.into()),
+            Column::Logical(_) | Column::Category(_) if numeric => {
+                Column::Number(numbers(&values.column, option)?.into())
+            }
             Column::Text(levels) => Column::Category(levels.clone()),
             _ => return Ok(values.clone()),
         };

@@ -55,7 +55,9 @@ impl Evaluator<'_> {
             Operator::Multiply => calculate(whole, operands, |x, y| x * y)?,
             Operator::Divide => calculate(whole, operands, |x, y| x / y)?,
             // `pow` gives 1 for 1 to any power and anything to the power 0, even where that is missing.
-            Operator::Power => calculate(whole, operands, |x, y| if (x + y).is_nan() { x + y } else { libm::pow(x, y) })?,
+            Operator::Power => {
+                calculate(whole, operands, |x, y| if (x + y).is_nan() { x + y } else { libm::pow(x, y) })?
+            }
         };
         Ok(result.inherit(&a, |_| true).inherit(&b, |_| true))
     }
@@ -88,7 +90,8 @@ fn connect(decisive: bool, [(a, left), (b, right)]: [(&Values, &Expression); 2])
     let (x, y) = (logicals(&a.column, left)?, logicals(&b.column, right)?);
     let decisive = Some(decisive);
     let results = pairwise(&x, &y, |x, y| if x == decisive || y == decisive { decisive } else { x.and(y) });
-    let open = |side: &Values, values: &[Option<bool>], row| at(values, row) != decisive || side.cause(row as u32).is_some();
+    let open =
+        |side: &Values, values: &[Option<bool>], row| at(values, row) != decisive || side.cause(row as u32).is_some();
     Ok(Values::from(Column::Logical(results)).inherit(a, |row| open(b, &y, row)).inherit(b, |row| open(a, &x, row)))
 }
 

@@ -23,7 +23,8 @@ pub type Inputs = Vec<Vec<Vec<Input>>>;
 /// With nothing `used`, only the headers.
 pub fn read_all(study: &Study, sources: &Sources, used: Option<&Used>) -> Result<Inputs, Errors> {
     let read_dataset = |dataset: &Dataset| {
-        let parts = all(dataset.parts.par_iter().map(|part| read_part(dataset, part, sources, used)).collect::<Vec<_>>())?;
+        let parts =
+            all(dataset.parts.par_iter().map(|part| read_part(dataset, part, sources, used)).collect::<Vec<_>>())?;
         check_names(dataset, &parts)?;
         Ok(parts)
     };
@@ -52,8 +53,15 @@ fn read_part(dataset: &Dataset, part: &Part, sources: &Sources, used: Option<&Us
     all(files.par_iter().map(read).collect::<Vec<_>>())
 }
 
-fn read_file(dataset: &Dataset, part: &Part, source: &Source, sources: &Sources, names: &[String]) -> Result<Input, Diagnostic> {
-    let renamed = |name: &str| part.renames.iter().find(|(from, _)| from.value == name).map_or(name, |(_, to)| to).to_owned();
+fn read_file(
+    dataset: &Dataset,
+    part: &Part,
+    source: &Source,
+    sources: &Sources,
+    names: &[String],
+) -> Result<Input, Diagnostic> {
+    let renamed =
+        |name: &str| part.renames.iter().find(|(from, _)| from.value == name).map_or(name, |(_, to)| to).to_owned();
     // The names that a file may have for one of the study's.
     let origins = |name: &String| {
         let sources = part.renames.iter().filter(|(_, to)| to == name).map(|(from, _)| from.value.clone());
@@ -70,7 +78,9 @@ fn read_file(dataset: &Dataset, part: &Part, source: &Source, sources: &Sources,
             wanted.missing.insert(name.clone(), codes.into_iter().filter_map(spelling).collect());
         }
     }
-    let (mut sheet, record) = sources.read(&source.location, &source.options, &wanted).map_err(|error| Diagnostic { hint: error.hint(), ..Diagnostic::error(source.span, error.to_string()) })?;
+    let (mut sheet, record) = sources
+        .read(&source.location, &source.options, &wanted)
+        .map_err(|error| Diagnostic { hint: error.hint(), ..Diagnostic::error(source.span, error.to_string()) })?;
 
     let mut columns = IndexMap::new();
     for (old, column) in std::mem::take(&mut sheet.columns) {
@@ -80,7 +90,9 @@ fn read_file(dataset: &Dataset, part: &Part, source: &Source, sources: &Sources,
         if columns.insert(name.clone(), column).is_some() {
             let rename = part.renames.iter().find(|(_, to)| *to == name).map(|(from, _)| from.span);
             let message = format!("after renaming, {} has two columns named `{name}`", record.name);
-            return Err(Diagnostic::error(rename, message).hint(format!("move the other aside: `rename {name} to old_{name}`")));
+            return Err(
+                Diagnostic::error(rename, message).hint(format!("move the other aside: `rename {name} to old_{name}`"))
+            );
         }
     }
     let header = sheet.header.iter().map(|name| renamed(name)).collect();
@@ -92,7 +104,8 @@ fn read_file(dataset: &Dataset, part: &Part, source: &Source, sources: &Sources,
 
 /// A declaration may name a column as the file does or as the study does.
 fn missing_codes<'a>(dataset: &'a Dataset, names: [&String; 2]) -> Vec<&'a Literal> {
-    let declared = dataset.missing.iter().filter(|missing| missing.columns.iter().any(|column| names.contains(&&column.value)));
+    let declared =
+        dataset.missing.iter().filter(|missing| missing.columns.iter().any(|column| names.contains(&&column.value)));
     declared.flat_map(|missing| &missing.codes).collect()
 }
 
@@ -110,6 +123,7 @@ fn check_names(dataset: &Dataset, parts: &[Vec<Input>]) -> Result<(), Errors> {
     let declared = dataset.missing.iter().flat_map(|missing| &missing.columns);
     let unmatched = declared.filter(|column| !names().chain(absent()).any(|name| *name == column.value));
     let unmatched = renames.into_values().filter(|(_, found)| !found).map(|(from, _)| from).chain(unmatched);
-    let errors: Errors = unmatched.map(|name| no_such_column("no file that this applies to has a", name, names())).collect();
+    let errors: Errors =
+        unmatched.map(|name| no_such_column("no file that this applies to has a", name, names())).collect();
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

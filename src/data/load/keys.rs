@@ -59,7 +59,11 @@ impl Matches {
 fn comparable<'a>(left: &'a Column, right: &'a Column) -> [Cow<'a, [f64]>; 2] {
     let parsed = |column: &Column| {
         let levels = column.levels()?;
-        let numbers: Vec<f64> = levels.names.iter().map(|name| name.parse().ok().filter(|number: &f64| number.abs() < 9e15)).collect::<Option<_>>()?;
+        let numbers: Vec<f64> = levels
+            .names
+            .iter()
+            .map(|name| name.parse().ok().filter(|number: &f64| number.abs() < 9e15))
+            .collect::<Option<_>>()?;
         (rank(&numbers).0.len() == numbers.len()).then(|| Cow::Owned(levels.spread(&numbers, f64::NAN)))
     };
     let numbers = match (left.numbers(), right.numbers()) {

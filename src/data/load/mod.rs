@@ -55,7 +55,11 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
         }
         header.extend(dataset.variables.keys().cloned());
         let own = dataset.variables.iter().filter_map(|(name, variable)| Some((name, variable.label.as_ref()?)));
-        let read = loaded.frames.iter().flat_map(|frame| &frame.labels).filter(|(name, _)| !dataset.variables.contains_key(*name));
+        let read = loaded
+            .frames
+            .iter()
+            .flat_map(|frame| &frame.labels)
+            .filter(|(name, _)| !dataset.variables.contains_key(*name));
         for (name, label) in own.chain(read) {
             table.labels.entry(name.clone()).or_insert_with(|| label.clone());
         }
@@ -69,7 +73,8 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
         });
         Ok(append(name, used[name], keys.contains(name), pieces.collect())?.map(|values| (name.clone(), values)))
     };
-    table.columns = all(header.iter().filter(|name| used.contains_key(*name)).map(append))?.into_iter().flatten().collect();
+    table.columns =
+        all(header.iter().filter(|name| used.contains_key(*name)).map(append))?.into_iter().flatten().collect();
     if header.insert(DATASET.into()) {
         let rows = (0..table.rows).map(|row| table.block_position(row) as u32).collect();
         let names = study.datasets.iter().map(|dataset| dataset.name.clone()).collect();
@@ -96,7 +101,9 @@ fn unexcepted(study: &Study, sources: &Sources) -> Result<Used, Errors> {
             names.extend(part.absent.iter().map(|name| name.value.clone()));
             for (kind, input) in [None].into_iter().chain(part.joins.iter().map(|join| Some(&join.kind))).zip(inputs) {
                 match kind {
-                    Some(JoinKind::Summarise { summaries, .. }) => names.extend(summaries.iter().map(|summary| summary.name.clone())),
+                    Some(JoinKind::Summarise { summaries, .. }) => {
+                        names.extend(summaries.iter().map(|summary| summary.name.clone()))
+                    }
                     _ => names.extend(input.sheet.header),
                 }
             }
@@ -104,14 +111,17 @@ fn unexcepted(study: &Study, sources: &Sources) -> Result<Used, Errors> {
         names.extend(dataset.variables.keys().cloned());
         names
     };
-    let offers: Vec<IndexSet<String>> = study.datasets.iter().zip(files::read_all(study, sources, None)?).map(offered).collect();
+    let offers: Vec<IndexSet<String>> =
+        study.datasets.iter().zip(files::read_all(study, sources, None)?).map(offered).collect();
     let mut used = Used::new();
     for (dataset, names) in study.datasets.iter().zip(&offers) {
         let read_here = used::by_variables(dataset);
         let private = |name: &String| read_here.contains_key(name) && !offers.iter().all(|names| names.contains(name));
         let names_rows = |name: &String| dataset.id.iter().chain(&dataset.person).any(|key| key.value == *name);
         for name in names.iter().filter(|name| !private(name) && !names_rows(name)) {
-            used.extend(exceptions.iter().find(|(except, _)| !except.contains(name)).map(|(_, span)| (name.clone(), *span)));
+            used.extend(
+                exceptions.iter().find(|(except, _)| !except.contains(name)).map(|(_, span)| (name.clone(), *span)),
+            );
         }
     }
     Ok(used)
@@ -135,11 +145,16 @@ impl Loaded {
         let (ids, persons) = (key(&dataset.id)?.map(|(_, ids)| ids), key(&dataset.person)?);
         if let (Some(id), Some(ids)) = (&dataset.id, &ids) {
             let hint = "`id` names one row; for rows that belong together, write `person = COLUMN`";
-            check_unique(ids, &id.value, id.span, |row| place_in(&frames, row)).map_err(|error| vec![error.hint(hint)])?;
+            check_unique(ids, &id.value, id.span, |row| place_in(&frames, row))
+                .map_err(|error| vec![error.hint(hint)])?;
         }
 
         let mut needed = used::by_variables(dataset);
-        needed.extend(used.iter().filter(|(name, _)| !dataset.variables.contains_key(*name)).map(|(name, span)| (name.clone(), *span)));
+        needed.extend(
+            used.iter()
+                .filter(|(name, _)| !dataset.variables.contains_key(*name))
+                .map(|(name, span)| (name.clone(), *span)),
+        );
         let keys = used::keys(dataset);
         let append = |(name, span): (String, Span)| {
             let piece = |frame: &mut Frame| {
@@ -147,7 +162,8 @@ impl Loaded {
                 frame.columns.swap_remove(&name);
                 Ok(Piece { values, name: frame.describe(), span: frame.files[0].span })
             };
-            Ok(append(&name, span, keys.contains(&name), all(frames.iter_mut().map(piece))?)?.map(|values| (name, values)))
+            Ok(append(&name, span, keys.contains(&name), all(frames.iter_mut().map(piece))?)?
+                .map(|values| (name, values)))
         };
         let mut columns: Columns = all(needed.into_iter().map(append))?.into_iter().flatten().collect();
 
@@ -155,8 +171,11 @@ impl Loaded {
         lang::bind_variables(&dataset.variables, &types(&columns), &Vec::from_iter(header))?;
         let mut evaluator = Evaluator::new(&columns, frames.iter().map(|frame| frame.rows).sum(), &dataset.variables);
         let own = dataset.variables.keys().filter(|name| used.contains_key(*name));
-        let own = all(own.filter_map(|name| Some(evaluator.variable(name)?.map(|values| (name.clone(), values)).map_err(|error| vec![error]))))?;
-        let private = used::by_variables(dataset).into_keys().filter_map(|name| Some((columns.get(&name)?.clone(), name)));
+        let own = all(own.filter_map(|name| {
+            Some(evaluator.variable(name)?.map(|values| (name.clone(), values)).map_err(|error| vec![error]))
+        }))?;
+        let private =
+            used::by_variables(dataset).into_keys().filter_map(|name| Some((columns.get(&name)?.clone(), name)));
         let private = private.map(|(values, name)| (name, values)).collect();
         columns.extend(own);
         Ok(Self { frames, columns, block: Block { name: dataset.name.clone(), start: 0, ids, persons, private } })
@@ -187,21 +206,28 @@ fn append(name: &str, used_at: Span, is_key: bool, pieces: Vec<Piece>) -> Result
     if let Some(first) = lacking.first() {
         let names: Vec<&str> = lacking.iter().map(|piece| piece.name.as_str()).collect();
         let message = format!("`{name}` is in {}, but not in {}", having.name, names.join(", nor in "));
-        let hint = format!("if it has another name there, write `rename OTHER to {name}`; if it was not recorded, `absent [{name}]`");
+        let hint = format!(
+            "if it has another name there, write `rename OTHER to {name}`; if it was not recorded, `absent [{name}]`"
+        );
         return Err(vec![Diagnostic::error(first.span, message).related(used_at, "used here").hint(hint)]);
     }
     let values: Vec<Values> = pieces.iter().filter_map(|piece| piece.values.clone()).collect();
     let appended = if is_key { Ok(Values::append_keys(&values)) } else { Values::append(&values, Column::append) };
     appended.map(Some).map_err(|(first, second)| {
         let holds = |piece: usize| format!("{} in {}", values[piece].column.kind(), pieces[piece].name);
-        let error = Diagnostic::error(pieces[second].span, format!("`{name}` holds {}, but {}", holds(first), holds(second)));
+        let error =
+            Diagnostic::error(pieces[second].span, format!("`{name}` holds {}, but {}", holds(first), holds(second)));
         let hint = format!("read them as separate datasets, each with `variables {{ {name} = … }}` that give one type");
         vec![error.related(used_at, "used here").hint(hint)]
     })
 }
 
 /// `opening` runs up to the word "column".
-fn no_such_column<'a>(opening: &str, name: &Located<String>, header: impl IntoIterator<Item = &'a String>) -> Diagnostic {
+fn no_such_column<'a>(
+    opening: &str,
+    name: &Located<String>,
+    header: impl IntoIterator<Item = &'a String>,
+) -> Diagnostic {
     let error = Diagnostic::error(name.span, format!("{opening} column `{}`", name.value));
     error.suggest(&name.value, header.into_iter().map(String::as_str))
 }

@@ -73,7 +73,9 @@ impl Frame {
     }
 
     pub fn key(&self, key: &Located<String>) -> Result<&Values, Diagnostic> {
-        self.columns.get(&key.value).ok_or_else(|| no_such_column(&format!("{} has no", self.name()), key, &self.header))
+        self.columns
+            .get(&key.value)
+            .ok_or_else(|| no_such_column(&format!("{} has no", self.name()), key, &self.header))
     }
 
     fn add(&mut self, name: &str, values: Values, origin: (String, Span)) {
@@ -101,7 +103,11 @@ impl Frame {
     fn join(&mut self, dataset: &Dataset, kind: &JoinKind, input: Input) -> Result<(), Errors> {
         let (matches, key) = self.matches(dataset, kind, &input).map_err(|error| vec![error])?;
         let (source, span) = (input.record.name.clone(), input.span);
-        self.joins.push(Joined { source: source.clone(), unmatched: matches.unmatched(), unused: input.sheet.rows - matches.used() });
+        self.joins.push(Joined {
+            source: source.clone(),
+            unmatched: matches.unmatched(),
+            unused: input.sheet.rows - matches.used(),
+        });
         let JoinKind::Summarise { summaries, .. } = kind else {
             self.take(input, Some(&matches.firsts()));
             return Ok(());
@@ -117,7 +123,12 @@ impl Frame {
         Ok(())
     }
 
-    fn matches<'a>(&self, dataset: &'a Dataset, kind: &'a JoinKind, input: &Input) -> Result<(Matches, &'a Located<String>), Diagnostic> {
+    fn matches<'a>(
+        &self,
+        dataset: &'a Dataset,
+        kind: &'a JoinKind,
+        input: &Input,
+    ) -> Result<(Matches, &'a Located<String>), Diagnostic> {
         let file = &input.record.name;
         let key = match kind {
             JoinKind::ManyToOne { on } | JoinKind::Summarise { on, .. } => on,
@@ -128,18 +139,26 @@ impl Frame {
         };
         let (name, left) = (&key.value, &self.key(key)?.column);
         let Some(right) = input.sheet.columns.get(name) else {
-            let error = no_such_column(&format!("{file} has no"), &Located { value: name.clone(), span: input.span }, &input.sheet.header);
+            let error = no_such_column(
+                &format!("{file} has no"),
+                &Located { value: name.clone(), span: input.span },
+                &input.sheet.header,
+            );
             return Err(error.hint(format!("if it has the key under another name, write `rename OTHER to {name}`")));
         };
         if !matches!(kind, JoinKind::Summarise { .. }) {
-            let hint = format!("a `join` takes one row for each key; for a long table, write `summarise \"…\" on {name} {{ … }}`");
+            let hint = format!(
+                "a `join` takes one row for each key; for a long table, write `summarise \"…\" on {name} {{ … }}`"
+            );
             check_unique(right, name, input.span, |row| place(row, file)).map_err(|error| error.hint(hint))?;
         }
         let matches = Matches::new(left, right);
         let example = |keys: &Column| (0..keys.len()).find_map(|row| keys.text(row));
         if let (0, Some(ours), Some(theirs)) = (matches.used(), example(left), example(right)) {
             let message = format!("no `{name}` in {file} matches one in {}", self.name());
-            let hint = format!("its first is `{theirs}` and the table's is `{ours}`: check the file, and how each spells the key");
+            let hint = format!(
+                "its first is `{theirs}` and the table's is `{ours}`: check the file, and how each spells the key"
+            );
             return Err(Diagnostic::error(input.span, message).hint(hint));
         }
         Ok((matches, key))
@@ -150,10 +169,16 @@ impl Frame {
 pub fn check_unique(keys: &Column, name: &str, span: Span, place: impl Fn(usize) -> String) -> Result<(), Diagnostic> {
     let mut gaps = (0..keys.len()).filter(|&row| keys.is_missing(row));
     if let Some(first) = gaps.next() {
-        return Err(Diagnostic::error(span, format!("the key `{name}` is missing {}", in_rows(1 + gaps.count(), &place(first)))));
+        return Err(Diagnostic::error(
+            span,
+            format!("the key `{name}` is missing {}", in_rows(1 + gaps.count(), &place(first))),
+        ));
     }
     keys::repeated(keys).map_or(Ok(()), |(first, second)| {
         let value = keys.text(first).unwrap_or_default();
-        Err(Diagnostic::error(span, format!("the key `{name}` is repeated: `{value}` is in {} and {}", place(first), place(second))))
+        Err(Diagnostic::error(
+            span,
+            format!("the key `{name}` is repeated: `{value}` is in {} and {}", place(first), place(second)),
+        ))
     })
 }

@@ -15,11 +15,19 @@ use crate::lang::{self, Diagnostic, Expression, Located, Reducer, Summary};
 const BATCH: usize = 1 << 20;
 const MAX_PAIRS: usize = 1_000_000_000;
 
-pub fn summarise(frame: &Frame, key: &Located<String>, matches: &Matches, input: Input, summaries: &[Summary]) -> Result<Vec<Values>, Errors> {
+pub fn summarise(
+    frame: &Frame,
+    key: &Located<String>,
+    matches: &Matches,
+    input: Input,
+    summaries: &[Summary],
+) -> Result<Vec<Values>, Errors> {
     let pairs: usize = (0..frame.rows).map(|row| matches.of(row).len()).sum();
     if pairs > MAX_PAIRS {
         let message = format!("matching on `{}` makes {pairs} pairs of rows, and the limit is {MAX_PAIRS}", key.value);
-        return Err(vec![Diagnostic::error(key.span, message).hint("match on a key that fewer rows share, such as the patient")]);
+        return Err(vec![
+            Diagnostic::error(key.span, message).hint("match on a key that fewer rows share, such as the patient"),
+        ]);
     }
     let (mut long, mut joined) = (Columns::new(), Columns::new());
     let mut sheet = input.sheet;
@@ -58,13 +66,17 @@ pub fn summarise(frame: &Frame, key: &Located<String>, matches: &Matches, input:
     }
     // A row with no key may have long rows that nothing can find, so even its count is unknown.
     let keys = &frame.key(key).map_err(|error| vec![error])?.column;
-    let keyed: Vec<u32> = (0..frame.rows).map(|row| if keys.is_missing(row) { Levels::MISSING } else { row as u32 }).collect();
+    let keyed: Vec<u32> =
+        (0..frame.rows).map(|row| if keys.is_missing(row) { Levels::MISSING } else { row as u32 }).collect();
     Ok(pieces.iter().map(|pieces| Values::append_keys(pieces).select(&keyed)).collect())
 }
 
 /// One value for each group of pairs. A pair counts where `when` is true and `by` is known.
 fn reduce(summary: &Summary, evaluator: &mut Evaluator, groups: &[Range<usize>]) -> Result<Values, Diagnostic> {
-    let mut evaluate = |expression| Option::map(expression, |expression: &Expression| Ok((evaluator.evaluate(expression)?, expression.clone()))).transpose();
+    let mut evaluate = |expression| {
+        Option::map(expression, |expression: &Expression| Ok((evaluator.evaluate(expression)?, expression.clone())))
+            .transpose()
+    };
     let when: Option<(Values, Expression)> = evaluate(summary.when.as_ref())?;
     let by = evaluate(summary.by.as_ref())?;
     let value = evaluate(summary.value.as_ref())?;
@@ -81,19 +93,22 @@ fn reduce(summary: &Summary, evaluator: &mut Evaluator, groups: &[Range<usize>])
             let known = members.clone().map(|pairs| pairs.filter(|&pair| !column.is_missing(pair)));
             let extreme = |order: Option<&Vec<u32>>, last: bool| {
                 let key = |&pair: &usize| order.map(|order| order[pair]);
-                let chosen = known.clone().map(|pairs| if last { pairs.max_by_key(key) } else { pairs.min_by_key(key) });
+                let chosen =
+                    known.clone().map(|pairs| if last { pairs.max_by_key(key) } else { pairs.min_by_key(key) });
                 column.select(&chosen.map(|pair| pair.map_or(Levels::MISSING, |pair| pair as u32)).collect::<Vec<_>>())
             };
             match summary.reducer {
                 Reducer::First | Reducer::Last => extreme(order.as_ref(), summary.reducer == Reducer::Last),
                 Reducer::Min | Reducer::Max => extreme(Some(&column.groups().0), summary.reducer == Reducer::Max),
                 Reducer::Count => {
-                    let is_false = |pair: usize| matches!(column, Column::Logical(values) if values[pair] == Some(false));
+                    let is_false =
+                        |pair: usize| matches!(column, Column::Logical(values) if values[pair] == Some(false));
                     Column::Number(known.map(|pairs| pairs.filter(|&pair| !is_false(pair)).count() as f64).collect())
                 }
                 Reducer::Sum | Reducer::Mean => {
                     let inputs = numbers(column, expression)?;
-                    let totals = known.map(|pairs| pairs.fold((0.0, 0.0), |(sum, count), pair| (sum + inputs[pair], count + 1.0)));
+                    let totals = known
+                        .map(|pairs| pairs.fold((0.0, 0.0), |(sum, count), pair| (sum + inputs[pair], count + 1.0)));
                     let result = |(sum, count): (f64, f64)| match summary.reducer {
                         Reducer::Sum if count > 0.0 => sum,
                         _ => sum / count,
@@ -102,7 +117,9 @@ fn reduce(summary: &Summary, evaluator: &mut Evaluator, groups: &[Range<usize>])
                 }
                 Reducer::Any => {
                     let inputs = logicals(column, expression)?;
-                    let or = |a: Option<bool>, b: Option<bool>| if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) };
+                    let or = |a: Option<bool>, b: Option<bool>| {
+                        if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) }
+                    };
                     Column::Logical(members.map(|pairs| pairs.map(|pair| inputs[pair]).fold(Some(false), or)).collect())
                 }
             }
@@ -110,8 +127,10 @@ fn reduce(summary: &Summary, evaluator: &mut Evaluator, groups: &[Range<usize>])
     };
 
     let cause = |source: &Option<(Values, Expression)>, pair: usize| source.as_ref()?.0.cause(pair as u32).cloned();
-    let fault_of = |pair| cause(&when, pair).or_else(|| cause(&by, pair).or_else(|| cause(&value, pair)).filter(|_| wanted(pair)));
-    let faults = groups.iter().zip(0..).filter_map(|(group, row)| Some(Fault { row, cause: group.clone().find_map(fault_of)? }));
+    let fault_of =
+        |pair| cause(&when, pair).or_else(|| cause(&by, pair).or_else(|| cause(&value, pair)).filter(|_| wanted(pair)));
+    let faults =
+        groups.iter().zip(0..).filter_map(|(group, row)| Some(Fault { row, cause: group.clone().find_map(fault_of)? }));
     let faults = Values { column: Arc::new(Column::blank(0)), faults: faults.collect() };
     Ok(without_overflow(column, summary).inherit(&faults, |_| true))
 }

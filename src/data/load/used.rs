@@ -24,7 +24,9 @@ pub fn by_study(study: &Study) -> Used {
 pub fn exceptions(study: &Study) -> Vec<(&[String], Span)> {
     let scenarios = study.with_variants().flat_map(|study| study.scenarios.values());
     let terms = scenarios.flat_map(|scenario| scenario.terms.iter().map(|term| (term, scenario.span)));
-    terms.filter_map(|(term, span)| if let Term::AllExcept(names) = term { Some((&names[..], span)) } else { None }).collect()
+    terms
+        .filter_map(|(term, span)| if let Term::AllExcept(names) = term { Some((&names[..], span)) } else { None })
+        .collect()
 }
 
 pub fn by_variables(dataset: &Dataset) -> Used {
@@ -41,7 +43,8 @@ pub fn keys(dataset: &Dataset) -> Vec<String> {
         JoinKind::OneToOne => None,
         JoinKind::ManyToOne { on } | JoinKind::Summarise { on, .. } => Some(on),
     });
-    let mut keys: Vec<String> = dataset.id.iter().chain(&dataset.person).chain(joins).map(|key| key.value.clone()).collect();
+    let mut keys: Vec<String> =
+        dataset.id.iter().chain(&dataset.person).chain(joins).map(|key| key.value.clone()).collect();
     keys.sort();
     keys.dedup();
     keys

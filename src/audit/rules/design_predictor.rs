@@ -1,0 +1,49 @@
+use indexmap::IndexMap;
+
+use crate::audit::evidence::predictors;
+use crate::audit::reading::{Site, sites, values};
+use crate::audit::rule::{Check, Concern, Rule};
+use crate::lang::{Level, Study};
+
+pub const RULE: Rule = Rule {
+    name: "design_predictor",
+    level: Level::Error,
+    summary: "A predictor derives from an id or from the survey design",
+    what: "A predictor is, or derives from, the `id`, `person`, `weight`, `strata` or `cluster` column. A column \
+        that only chooses among branches of the design, as `cycle` does in `if cycle < 2015 then 4 else 2`, does \
+        not count.",
+    why: "These columns tell how a row came into the sample, and a new patient has none. They can still predict \
+        well, because ids follow the order of recruitment and weights follow the sampling of cases.",
+    mend: "Take the predictor out of the scenario. If it is also a real characteristic, such as the sex by which a \
+        survey was stratified, waive the finding and say so.",
+    check: Check::Study(check),
+};
+
+fn check(study: &Study) -> Vec<Concern> {
+    let mut design = IndexMap::new();
+    for dataset in &study.datasets {
+        for (role, key) in [("the `id`", &dataset.id), ("the `person`", &dataset.person)] {
+            design.extend(key.as_ref().map(|key| (key.value.as_str(), (role, key.span))));
+        }
+    }
+    let survey = &study.survey;
+    let settings = [
+        ("the survey's `weight`", &survey.weight),
+        ("the survey's `strata`", &survey.strata),
+        ("the survey's `cluster`", &survey.cluster),
+    ];
+    for (role, expression) in settings {
+        let sites = expression.iter().flat_map(|expression| sites(study, Site::new(expression), values));
+        design.extend(sites.filter_map(|site| Some((site.name()?, (role, site.expression.span)))));
+    }
+    let concern = |(name, expression)| {
+        let behind = study.names_behind([expression]);
+        let (column, &(role, span)) = behind.iter().find_map(|column| design.get_key_value(column.as_str()))?;
+        let message = match name == *column {
+            true => format!("the predictor `{name}` gives {role}"),
+            false => format!("the predictor `{name}` derives from `{column}`, which gives {role}"),
+        };
+        Some(Concern::new(name, expression.span, message).related(span, role).hint("leave it out of the scenario"))
+    };
+    predictors(study).filter_map(concern).collect()
+}

@@ -1,0 +1,79 @@
+use crate::audit::evidence::Data;
+use crate::audit::reading::{Site, sites};
+use crate::audit::rule::{Check, Concern, Rule};
+use crate::data::Column;
+use crate::lang::{Expression, Function, Level, Node, Operator, list, written};
+
+pub const RULE: Rule = Rule {
+    name: "sentinel_codes",
+    level: Level::Warning,
+    summary: "A code for \"no answer\" is read as a number",
+    what: "A column that a predictor reads as a number holds 7, 9, 77, 99, 777, 999, 7777 or 9999, and every value \
+        outside this list is below 85% of that code; or its only negative values are −9, −99 or −999. Codes that \
+        are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
+    why: "Surveys use such codes for \"refused\" and \"don't know\". Read as numbers they are extreme values, which \
+        distort means, scales and coefficients.",
+    mend: "Look the column up in its codebook, and declare the codes in the dataset: `missing [7, 9] in [SMQ020]`.",
+    check: Check::Data(check),
+};
+
+const HIGH: [f64; 8] = [7.0, 9.0, 77.0, 99.0, 777.0, 999.0, 7777.0, 9999.0];
+const LOW: [f64; 3] = [-9.0, -99.0, -999.0];
+
+fn check(data: &Data) -> Vec<Concern> {
+    let mut concerns: Vec<Concern> = Vec::new();
+    for predictor in &data.predictors {
+        for site in sites(data.study, Site::new(predictor.expression), read_as_numbers) {
+            let Some(name) = site.column(data.study).filter(|name| concerns.iter().all(|seen| seen.subject != *name))
+            else {
+                continue;
+            };
+            let Some((rows, column)) =
+                data.table.inspect(data.study, site.dataset, site.expression, &data.cohort.source_rows)
+            else {
+                continue;
+            };
+            // A labelled column that stays a category is not read as a number.
+            let Some(values) = column.numbers().filter(|_| column.levels().and(predictor.column.levels()).is_none())
+            else {
+                continue;
+            };
+            let used = values.iter().zip(rows).filter(|(_, row)| !predictor.column.is_missing(*row));
+            let codes =
+                if matches!(*column, Column::Date(_)) { Vec::new() } else { sentinels(used.map(|(&value, _)| value)) };
+            if !codes.is_empty() {
+                let codes: Vec<String> = codes.iter().map(f64::to_string).collect();
+                let hint =
+                    format!("if so, write in the dataset: `missing [{}] in [{}]`", codes.join(", "), written(name));
+                let message =
+                    format!("`{name}` is read as a number, but {} may stand for no answer there", list(codes, "and"));
+                concerns.push(Concern::new(name, site.expression.span, message).hint(hint));
+            }
+        }
+    }
+    concerns
+}
+
+/// Testing a code for equality, or giving it a level, does not take it for an amount.
+fn read_as_numbers(expression: &Expression) -> Vec<&Expression> {
+    match &expression.node {
+        Node::In(..) | Node::Levels(..) | Node::Binary(Operator::Equal | Operator::Unequal, ..) => Vec::new(),
+        Node::Function { function: Function::Missing | Function::Complete | Function::Category, .. } => Vec::new(),
+        _ => expression.children(),
+    }
+}
+
+fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let (mut present, mut largest, mut other_negatives) = (Vec::new(), f64::NEG_INFINITY, false);
+    for value in values {
+        if HIGH.contains(&value) || LOW.contains(&value) {
+            present.extend((!present.contains(&value)).then_some(value));
+        } else {
+            largest = largest.max(value);
+            other_negatives |= value < 0.0;
+        }
+    }
+    present.retain(|&code| if code < 0.0 { !other_negatives } else { largest < 0.85 * code });
+    present.sort_by(f64::total_cmp);
+    present
+}

@@ -1,0 +1,67 @@
+use crate::audit::evidence::Data;
+use crate::audit::evidence::learners;
+use crate::audit::rule::{Check, Concern, Rule};
+use crate::audit::wording::thousands;
+use crate::data::Outcome;
+use crate::lang::{Level, Term};
+use crate::stats::sample_size::{Expected, Frequency, development};
+
+pub const RULE: Rule = Rule {
+    name: "small_sample",
+    level: Level::Warning,
+    summary: "There are too few rows for the model's parameters",
+    what: "The `fit` rows are fewer than Riley's minimum for a scenario's parameters: expected shrinkage of at \
+        least 0.9, optimism in Nagelkerke's R² of at most 0.05, and the overall risk within ±0.05. The Cox–Snell \
+        R² is taken as 15% of its maximum.",
+    why: "A model with too many parameters for its data fits their noise. Its risks are too extreme, and they \
+        change from one sample to the next. Flexible learners need more rows still.",
+    mend: "Use fewer predictors, levels and knots, chosen without looking at the outcome. Validate by resampling in \
+        place of holding rows out. The analysis `sample_size` gives the minimum for the performance that you \
+        expect.",
+    check: Check::Data(check),
+};
+
+fn check(data: &Data) -> Vec<Concern> {
+    let cohort = data.cohort;
+    let Some(fit) = cohort.partition("fit").filter(|_| learners(data.study).next().is_some()) else {
+        return Vec::new();
+    };
+    let (rows, events) = (fit.rows.len() as f64, cohort.outcome.events(&fit.rows) as f64);
+    let frequency = match &cohort.outcome {
+        Outcome::Binary(_) => Frequency::Binary { prevalence: events / rows },
+        Outcome::TimeToEvent { time, horizon, .. } => {
+            let follow_up: f64 = fit.rows.iter().map(|&row| time[row as usize]).sum();
+            Frequency::TimeToEvent { rate: events / follow_up, mean_follow_up: follow_up / rows, horizon: *horizon }
+        }
+    };
+    let width = |name: &String| match &cohort.columns[name] {
+        column if column.levels().is_some() => column.select(&fit.rows).distinct().saturating_sub(1),
+        _ => 1,
+    };
+    let parameters = |term: &Term| match term {
+        Term::Plain(name) => width(name),
+        Term::Spline { knots, .. } => knots - 1,
+        Term::Interaction(first, second) => width(first) * width(second),
+        Term::AllExcept(_) => 0,
+    };
+    let mut concerns = Vec::new();
+    for (name, scenario) in &data.study.scenarios {
+        let parameters: usize = scenario.terms.iter().map(parameters).sum();
+        let Ok(needed) = development(frequency, parameters, Expected::ShareOfMaximum(0.15)) else { continue };
+        if needed.rows > fit.rows.len() as u64 {
+            // The minimum follows from the number of cases, and would give a small one away.
+            let least = match data.counts.share(events as usize, fit.rows.len()) {
+                Some(_) => format!("at least {} rows", thousands(needed.rows as usize)),
+                None => "more rows".to_owned(),
+            };
+            let plural = if parameters == 1 { "" } else { "s" };
+            let message = format!(
+                "`{name}` has {parameters} parameter{plural} and by Riley's criteria needs {least}, but `fit` has {}",
+                data.counts.of(fit.rows.len(), "row")
+            );
+            concerns
+                .push(Concern::new(name, scenario.span, message).hint("use fewer predictors, or hold fewer rows out"));
+        }
+    }
+    concerns
+}

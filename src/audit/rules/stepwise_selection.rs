@@ -1,0 +1,32 @@
+use crate::audit::evidence::learners;
+use crate::audit::rule::{Check, Concern, Rule};
+use crate::audit::wording::names;
+use crate::lang::{Level, Study};
+use crate::schema::Value;
+
+pub const RULE: Rule = Rule {
+    name: "stepwise_selection",
+    level: Level::Warning,
+    summary: "Predictors are selected by significance tests",
+    what: "The procedure selects predictors stepwise (`forward`), or by testing each alone (`univariable`). An `l1` \
+        penalty does not count, nor does `missing_below`.",
+    why: "Tests of one predictor at a time drop those that matter only jointly. The chosen set changes from sample \
+        to sample, and its coefficients are too large.",
+    mend: "Choose the predictors beforehand from what is known, or let a penalty choose: `logistic(c = tune(0.01, \
+        0.1, 1), l1 = 1)`.",
+    check: Check::Study(check),
+};
+
+fn check(study: &Study) -> Vec<Concern> {
+    let by_test =
+        |step: &Value| step.call().is_some_and(|call| matches!(call.name.as_str(), "univariable" | "forward"));
+    let models: Vec<_> =
+        learners(study).filter(|(_, model, _)| model.procedure.list("select").iter().any(by_test)).collect();
+    let Some((_, first, _)) = models.first() else { return Vec::new() };
+    let subject = names(models.iter().map(|(name, ..)| name));
+    let message = format!("significance tests select the predictors of {subject}");
+    vec![
+        Concern::new(subject, first.span, message)
+            .hint("choose them beforehand, or use a penalty such as `logistic(l1 = 1)`"),
+    ]
+}

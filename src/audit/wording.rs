@@ -1,0 +1,70 @@
+//! Counts and lists in messages. Findings go into the report, so they keep small counts to themselves.
+
+use std::fmt::Display;
+
+use crate::lang::Study;
+
+#[derive(Clone, Copy)]
+pub struct Counts {
+    suppress_below: usize,
+}
+
+impl Counts {
+    pub fn new(study: &Study) -> Self {
+        Self { suppress_below: if study.public { 0 } else { study.suppress_below as usize } }
+    }
+
+    pub fn is_small(self, count: usize) -> bool {
+        (1..self.suppress_below).contains(&count)
+    }
+
+    /// "1 row", "1,200 rows" or "fewer than 10 rows".
+    pub fn of(self, count: usize, noun: &str) -> String {
+        match count {
+            _ if self.is_small(count) => format!("fewer than {} {noun}s", self.suppress_below),
+            1 => format!("1 {noun}"),
+            _ => format!("{} {noun}s", thousands(count)),
+        }
+    }
+
+    /// "30 of 120 rows (25%)", or as much of that as tells no small count, nor a small remainder.
+    pub fn among(self, part: usize, whole: usize, noun: &str) -> String {
+        let (limit, all) = (self.suppress_below, self.of(whole, noun));
+        if self.is_small(part) {
+            self.of(part, noun)
+        } else if self.is_small(whole - part) {
+            format!("all but fewer than {limit} of {all}")
+        } else {
+            format!("{} of {all} ({})", thousands(part), percent(part, whole))
+        }
+    }
+
+    /// A percentage, unless either side of it is a small count.
+    pub fn share(self, part: usize, whole: usize) -> Option<String> {
+        (!self.is_small(part) && !self.is_small(whole - part)).then(|| percent(part, whole))
+    }
+}
+
+fn percent(part: usize, whole: usize) -> String {
+    let percent = 100.0 * part as f64 / whole as f64;
+    match percent {
+        _ if part == 0 || part == whole || (9.95..99.5).contains(&percent) => format!("{percent:.0}%"),
+        ..0.1 => "under 0.1%".into(),
+        99.9.. => "over 99.9%".into(),
+        _ => format!("{percent:.1}%"),
+    }
+}
+
+pub fn thousands(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
+}
+
+/// "`a`, `b` and `c`".
+pub fn names(names: impl IntoIterator<Item: Display>) -> String {
+    crate::lang::list(names.into_iter().map(|name| format!("`{name}`")).collect(), "and")
+}
+
+/// "`forest` in `lab`", or a given model's name alone.
+pub fn model(scenario: &str, model: &str) -> String {
+    if scenario == "given" { format!("`{model}`") } else { format!("`{model}` in `{scenario}`") }
+}

@@ -3,6 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::data::Levels;
 
@@ -105,7 +106,11 @@ pub fn decode(texts: &[&[u8]], encoding: Option<&'static Encoding>) -> Vec<Strin
         detector.guess(None, Utf8Detection::Allow)
     });
     let padding = |letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}');
-    let tidy = |text: &str| text.trim_matches(padding).replace("\r\n", "\n");
+    let tidy = |text: &str| match text.trim_matches(padding).replace("\r\n", "\n") {
+        // A Mac may store an accent apart from its letter.
+        text if !text.is_ascii() => text.nfc().collect(),
+        text => text,
+    };
     texts.iter().map(|text| tidy(&encoding.decode_without_bom_handling(text).0)).collect()
 }
 

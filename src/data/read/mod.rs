@@ -51,8 +51,7 @@ pub struct Sheet {
     pub missing: IndexMap<String, IndexMap<String, usize>>,
     /// Titles and notes around the table that were passed over, each with its row in the file.
     pub passed_over: Vec<(usize, String)>,
-    /// Whether the cells decided the types, as the format has none of its own.
-    pub untyped: bool,
+
     /// The columns that a lenient reading left out.
     pub problems: IndexMap<String, Error>,
 }

@@ -158,8 +158,7 @@ fn moment_content(moment: &ExcelDateTime) -> Content<'static> {
     }
     Content::Text(match moment.to_ymd_hms_milli() {
         _ if !(1.0..LAST_DAY).contains(&serial) => format!("#DATE {serial}").into(),
-        // Excel's calendar has this day, and no other calendar does.
-        (1900, 2, 29, ..) => "#N/A".into(),
+
         (year, month, day, 0, 0, 0, 0) => format!("{year}-{month:02}-{day:02}").into(),
         (year, month, day, hour, minute, second, milli) => {
             format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}.{milli:03}").into()

@@ -66,7 +66,9 @@ impl Written {
         let year = if self.lacks_century { latest_year - (latest_year - self.year).rem_euclid(100) } else { self.year };
         let swap = self.either_order && order == DateOrder::DayFirst;
         let (month, day) = if swap { (self.pair.1, self.pair.0) } else { self.pair };
-        Some((days(year, month, day)? * SECONDS_A_DAY + self.seconds) / SECONDS_A_DAY)
+        // Excel's calendar has this day and no other calendar does, so it is missing.
+        let days = if (year, month, day) == (1900, 2, 29) { f64::NAN } else { days(year, month, day)? };
+        Some((days * SECONDS_A_DAY + self.seconds) / SECONDS_A_DAY)
     }
 }
 

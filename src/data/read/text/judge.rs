@@ -11,7 +11,7 @@ use crate::data::read::error::excerpt;
 use crate::data::read::{Cause, Error, Request, Result};
 use crate::data::{Column, Levels};
 
-const USUALLY_MISSING: [&str; 6] = ["", "NA", "NaN", "nan", ".", "#N/A"];
+const USUALLY_MISSING: [&str; 7] = ["", "NA", "NaN", "nan", ".", "#N/A", "#NULL!"];
 /// More distinct values than this with one unit are measurements, not categories such as doses.
 const MOST_LEVELS_WITH_UNIT: usize = 12;
 
@@ -104,7 +104,10 @@ fn as_numbers(
         let infinite = word.text.parse().is_ok_and(f64::is_infinite);
         return Err(if infinite { Cause::Infinite.at(word.row) } else { word.stray("number", other_row, layout) });
     }
-    habits.mark = layout.mark.or(habits.mark).or_else(|| numbers::vote(words.iter().map(|word| word.text.as_bytes())));
+    let vote = numbers::vote(words.iter().map(|word| word.text.as_bytes()));
+    // The plain numbers were read with the assumed mark, so the column can confirm that mark but not overturn it.
+    let confirmed = vote.filter(|&mark| layout.mark.is_none_or(|assumed| assumed == mark));
+    habits.mark = layout.mark.filter(|_| !layout.mark_is_assumed).or(habits.mark).or(confirmed);
     let value = |word: &Word| match (habits.mark, readings(word)) {
         (Some(mark), _) => numbers::written(word.text, mark).ok_or_else(|| word.fault(Cause::OtherDecimal)),
         (None, [Some(point), Some(comma)]) if point == comma => Ok(point),
@@ -137,7 +140,9 @@ fn as_dates(words: &[Word], habits: &mut Habits, layout: &Layout, request: Reque
             return Err(word.fault(Cause::UnclearCentury));
         }
         let day = match (habits.order, readings(&date)) {
-            (None, [day_first, month_first]) if day_first != month_first => return Err(word.fault(Cause::UnclearDate)),
+            (None, [one, other]) if one.map(f64::to_bits) != other.map(f64::to_bits) => {
+                return Err(word.fault(Cause::UnclearDate));
+            }
             (Some(DateOrder::MonthFirst), [_, day]) | (_, [day, _]) => day,
         };
         day.ok_or_else(|| word.fault(Cause::ImpossibleDate))

@@ -40,6 +40,8 @@ pub struct Layout {
     /// The numbers of cells that a row may have: the header's, or with the blank cells that rows usually end in.
     pub widths: [usize; 2],
     pub mark: Option<Mark>,
+    /// Whether the mark is only the usual one, with nothing in the first rows to show it.
+    pub mark_is_assumed: bool,
     pub encoding: Option<&'static Encoding>,
     pub titles: Vec<(usize, String)>,
 }
@@ -73,7 +75,8 @@ impl Layout {
         let body =
             || sample.iter().filter(|row| (first_row..=options.last_row.unwrap_or(usize::MAX)).contains(&row.number));
         let votes = body().flat_map(|row| row.cells.iter().take(1000)).map(Cell::raw);
-        let mark = options.decimal.or_else(|| numbers::vote(votes)).or(usual_mark);
+        let shown = options.decimal.or_else(|| numbers::vote(votes));
+        let (mark, mark_is_assumed) = (shown.or(usual_mark), shown.is_none());
         let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
         for row in body().filter(|row| row.cells.get(named..).is_some_and(|rest| rest.iter().all(Cell::is_empty))) {
@@ -83,7 +86,7 @@ impl Layout {
         let widths = [names.len(), usual.unwrap_or(names.len())];
         let above = sample.iter().take_while(|row| header.is_some_and(|header| row.number < header.number));
         let titles = above.map(|row| (row.number, excerpt(&texts(row.filled(), encoding).join(" "), 80))).collect();
-        Ok(Self { names, wanted, first_row, widths, mark, encoding, titles })
+        Ok(Self { names, wanted, first_row, widths, mark, mark_is_assumed, encoding, titles })
     }
 }
 
@@ -114,14 +117,15 @@ fn find_header<'a>(sample: &'a [Row<'a>], request: Request) -> Result<Option<&'a
     fullness.sort_unstable();
     // One overfull row must not raise the bar.
     let full = *fullness.get(fullness.len().saturating_sub(1 + fullness.len() / 10)).ok_or(Cause::Empty)?;
-    let heads = |position: usize| {
-        let filled = sample[position].filled().count();
-        let next = sample.get(position + 1);
-        let over_data = next.is_none_or(|next| next.filled().any(Cell::is_number) || next.filled().count() <= filled);
-        filled >= full || filled * 2 > full && (over_data || filled + 1 == full)
+    // A data frame's row numbers stand under an empty first cell.
+    let width =
+        |row: &Row| row.filled().count() + usize::from(row.cells[0].is_empty() && row.filled().count() + 1 == full);
+    let heads = |position: &usize| {
+        let (row, next) = (&sample[*position], sample.get(position + 1));
+        let under_it = next.is_some_and(|next| width(next) > width(row) && !next.filled().any(Cell::is_number));
+        row.number < end && (width(row) >= full || width(row) * 2 > full && !under_it)
     };
-    let position = (0..sample.len()).find(|&position| sample[position].number < end && heads(position));
-    let header = &sample[position.unwrap_or(0)];
+    let header = &sample[(0..sample.len()).find(heads).unwrap_or(0)];
     let is_value = |cell: &Cell| cell.is_number() || matches!(cell.raw(), b"?" | b"." | b"NA" | b"NaN");
     if header.filled().all(is_value) { Err(Cause::NoHeader.at(header.number)) } else { Ok(Some(header)) }
 }

@@ -49,6 +49,7 @@ pub fn written(text: &str, mark: Mark) -> Option<f64> {
         '−' | '–' => Some(b'-'),
         '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’' => Some(b' '),
         '0'..='9' | '-' | '+' | '.' | ',' | ' ' | 'e' | 'E' => Some(letter as u8),
+        '０'..='９' | '．' | '－' => Some((letter as u32 - 0xfee0) as u8),
         _ => None,
     };
     let text: Vec<u8> = text.chars().map(ascii).collect::<Option<_>>()?;

@@ -46,6 +46,7 @@ impl Collected {
 /// A row that is a footer if no data follow it.
 struct Doubtful {
     row: usize,
+    /// Its cells, with tabs between them.
     text: Vec<u8>,
     is_total: bool,
 }
@@ -67,7 +68,11 @@ impl<'a> Table<'a> {
         let is_total = TOTALS.iter().any(|word| label.eq_ignore_ascii_case(word.as_bytes()));
         if is_total || is_sparse_text(cells, layout.names.len()) {
             let filled: Vec<_> = cells.iter().filter(|cell| !cell.is_empty()).map(Cell::raw).collect();
-            self.tail.push(Doubtful { row, text: if is_total { label.to_vec() } else { filled.concat() }, is_total });
+            self.tail.push(Doubtful {
+                row,
+                text: if is_total { label.to_vec() } else { filled.join(&b'\t') },
+                is_total,
+            });
         } else {
             self.confirm(row);
         }
@@ -146,7 +151,7 @@ impl<'a> Table<'a> {
         };
         let first = &self.tail[0];
         let apart = first.row > self.last_sure + 1 || self.ragged.is_some_and(|(row, _)| row == first.row);
-        if !apart || !is_prose(first) || self.tail.iter().any(|row| row.is_total) {
+        if !apart || !is_prose(first) || first.text.contains(&b'\t') || self.tail.iter().any(|row| row.is_total) {
             return Err(Cause::Footer(shown(prose)).at(first.row));
         }
         self.rows -= self.tail.len();
@@ -160,7 +165,7 @@ impl<'a> Table<'a> {
         if let Some((row, found)) = self.ragged {
             return Err(Cause::Ragged { found, expected: layout.names.len(), last: row >= self.last_sure }.at(row));
         }
-        let mut sheet = Sheet { untyped: true, ..Sheet::new(&layout.names, mem::take(&mut self.rows)) };
+        let mut sheet = Sheet::new(&layout.names, mem::take(&mut self.rows));
         for (&(position, reading), column) in layout.wanted.iter().zip(&mut self.columns) {
             let name = &layout.names[position];
             sheet.add(name, judge::column(column, name, reading, layout, request), request)?;

@@ -45,6 +45,10 @@ impl Slot {
 }
 
 impl Cells {
+    pub fn reserve(&mut self, rows: usize) {
+        self.slots.reserve_exact(rows);
+    }
+
     #[inline]
     pub fn push_number(&mut self, number: f64) {
         self.slots.push(if number.is_nan() { EMPTY } else { number.to_bits() });
@@ -118,7 +122,7 @@ pub fn decode(texts: &[&[u8]], encoding: Option<&'static Encoding>) -> Vec<Strin
 pub const DECODED: Option<&Encoding> = Some(UTF_8);
 
 /// A text column from each row's position in `names`. Names may repeat, and `None` is missing.
-pub fn sorted_levels(names: &[Option<String>], rows: impl Iterator<Item = Option<usize>>) -> Levels {
+pub fn sorted_levels(names: &[Option<String>], mut rows: Vec<u32>) -> Levels {
     let mut order: Vec<(&String, usize)> =
         names.iter().enumerate().filter_map(|(position, name)| Some((name.as_ref()?, position))).collect();
     order.sort_unstable();
@@ -130,7 +134,8 @@ pub fn sorted_levels(names: &[Option<String>], rows: impl Iterator<Item = Option
         }
         level[position] = sorted.len() as u32 - 1;
     }
-    Levels { names: sorted, codes: None, rows: rows.map(|row| row.map_or(Levels::MISSING, |row| level[row])).collect() }
+    rows.iter_mut().for_each(|row| *row = *level.get(*row as usize).unwrap_or(&Levels::MISSING));
+    Levels { names: sorted, codes: None, rows }
 }
 
 /// The cells that a study declares missing. `-9` matches however the file spells that number.

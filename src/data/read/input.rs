@@ -20,7 +20,7 @@ pub struct Input {
     start: Cursor<Vec<u8>>,
     rest: Box<dyn Read + Send>,
     /// The length, unless the file is packed.
-    length: Option<u64>,
+    pub length: Option<u64>,
     position: u64,
     hasher: Option<Sha256>,
 }

@@ -90,13 +90,13 @@ fn column(values: Values, codes: &Codes, missing: &mut Tally) -> Result<Column> 
             let kept = |text: &String| (!text.is_empty() && !codes.has_text(text)).then(|| text.clone());
             let names: Vec<_> = texts.iter().map(|(text, _)| kept(text)).collect();
             let rows = cells.slots().map(|slot| {
-                let Slot::Text(text) = slot else { return None };
+                let Slot::Text(text) = slot else { return Levels::MISSING };
                 if names[text].is_none() {
                     cells::count(missing, &texts[text].0);
                 }
-                Some(text)
+                text as u32
             });
-            Column::Text(cells::sorted_levels(&names, rows))
+            Column::Text(cells::sorted_levels(&names, rows.collect()))
         }
         Values::Keys(cells) => {
             let exact = |(digits, _): &(String, _)| digits.parse().ok().filter(|_| digits.len() <= 15);

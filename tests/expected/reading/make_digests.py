@@ -35,9 +35,11 @@ SHEETS = [
     ("readxl_dates-leap-year-1900-xlsx.xlsx", "for_testing", ""),
     ("readxl_inlineStr.xlsx", "Requirements", ""),
 ]
+# A spacer column with no name is left out.
 READXL = """
 given <- commandArgs(TRUE)
 table <- readxl::read_excel(given[1], given[2], range = if (length(given) > 2) given[3])
+table <- table[!startsWith(names(table), "...")]
 plain <- lapply(table, function(x) if (inherits(x, "POSIXct")) as.numeric(x) else x)
 cat(jsonlite::toJSON(plain, digits = I(17), na = "null"))
 """

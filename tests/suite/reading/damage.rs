@@ -39,6 +39,16 @@ fn a_file_that_is_cut_short_is_never_a_shorter_table() {
     }
 }
 
+#[test]
+fn a_length_past_the_end_reserves_no_memory() {
+    for (name, tag, offset) in [("patients.dta", &b"<lbl>"[..], 5), ("long_strings.dta", b"GSO", 16)] {
+        let mut bytes = fs::read(fixture(name)).unwrap();
+        let at = bytes.windows(tag.len()).position(|window| window == tag).unwrap() + offset;
+        bytes[at..at + 4].fill(0x7f);
+        refused(saved(name, bytes, "", &Wanted::default()), &[name, "runs past its end"]);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 1000,

@@ -41,8 +41,9 @@ fn every_cell_equals_that_of_pyreadstat_or_readxl() {
     let differs = |line: &&str| {
         let [name, sheet, range, expected] = line.splitn(4, '\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let given = [("sheet", sheet), ("range", range)].into_iter().filter(|(_, value)| !value.is_empty());
-        // One column spells out dates as text, which readxl leaves as it is.
-        let given = given.chain((sheet == "for_testing").then_some(("text", "dttm_string")));
+        // These columns hold dates or numbers stored as text, which readxl leaves as text.
+        let as_text = [("for_testing", "dttm_string"), ("Requirements", "Outline Number")];
+        let given = given.chain(as_text.into_iter().filter(|text| text.0 == sheet).map(|text| ("text", text.1)));
         let settings = given.map(|(option, value)| (option, Value::Text(value.into()))).collect();
         let sheet = read::file(&shared(name), &settings, &Wanted::default()).unwrap();
         format!("{}\t{}\t{}", sheet.rows, sheet.header.len(), digest(&sheet)) != expected

@@ -1,9 +1,12 @@
 //! Stata data files, releases 102 to 119.
 
+use std::cell::Cell;
 use std::collections::HashMap;
-use std::io::Cursor;
+use std::io::{self, BufRead, Read};
 
+use dta::stata::dta::byte_order::ByteOrder;
 use dta::stata::dta::dta_reader::DtaReader;
+use dta::stata::dta::release::Release;
 use dta::stata::dta::value::Value;
 use dta::stata::dta::value_label_table::ValueLabelTable;
 use dta::stata::dta::variable_type::VariableType;
@@ -31,16 +34,62 @@ struct Stored {
     references: Vec<(u32, u64)>,
 }
 
+/// The bytes that the library has yet to read. It reserves memory for any length that a file claims,
+/// so each claim is looked at first.
+#[derive(Clone, Copy)]
+struct Unread<'a>(&'a Cell<&'a [u8]>);
+
+impl Unread<'_> {
+    /// Checks the length that stands `offset` bytes after these tags, unless a closing tag comes first.
+    fn check_length(self, tags: &[&str], offset: usize, order: ByteOrder) -> Result<()> {
+        let rest = tags.iter().fold(self.0.get(), |rest, tag| rest.strip_prefix(tag.as_bytes()).unwrap_or(rest));
+        let ended = rest.starts_with(b"</");
+        let number = if order == ByteOrder::BigEndian { u32::from_be_bytes } else { u32::from_le_bytes };
+        match rest.get(offset..).and_then(<[u8]>::first_chunk) {
+            Some(&length) if !ended && number(length) as usize > rest.len() => {
+                Err(Error::damaged("a part runs past its end"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Read for Unread<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.get().read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}
+
+impl BufRead for Unread<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        Ok(self.0.get())
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.0.update(|rest| &rest[count..]);
+    }
+}
+
 fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let bytes = input.whole()?;
+    let unread = Unread(&Cell::new(&bytes[..]));
     let reader = request.options.encoding.map_or(DtaReader::new(), |encoding| DtaReader::new().encoding(encoding));
-    let reader = reader.from_reader(Cursor::new(&bytes)).read_header().map_err(Error::damaged)?;
-    // The library reserves memory for as many columns as the header claims.
+    let reader = reader.from_reader(unread).read_header().map_err(Error::damaged)?;
+    let (release, order) = (reader.header().release(), reader.header().byte_order());
     if !(1..bytes.len()).contains(&(reader.header().variable_count() as usize)) {
         return Err(Error::damaged("it claims an impossible number of columns"));
     }
     let mut reader = reader.read_schema().map_err(Error::damaged)?;
-    reader.skip_to_end().map_err(Error::damaged)?;
+    loop {
+        if release >= Release::V110 {
+            unread.check_length(&["<characteristics>", "<ch>"], usize::from(release < Release::V117), order)?;
+        }
+        if reader.read_characteristic().map_err(Error::damaged)?.is_none() {
+            break;
+        }
+    }
     let mut reader = reader.into_record_reader().map_err(Error::damaged)?;
     let schema = reader.schema().clone();
     let names: Vec<String> = schema.variables().iter().map(|variable| variable.name().to_owned()).collect();
@@ -68,12 +117,21 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let mut reader = reader.into_long_string_reader().map_err(Error::damaged)?;
     let encoding = reader.encoding();
     let mut long_strings = HashMap::from([((0, 0), Vec::new())]);
-    while let Some(text) = reader.read_long_string().map_err(Error::damaged)? {
+    while release >= Release::V117
+        && let () = unread.check_length(&["<strls>", "GSO"], if release == Release::V117 { 9 } else { 13 }, order)?
+        && let Some(text) = reader.read_long_string().map_err(Error::damaged)?
+    {
         long_strings.insert((text.variable(), text.observation()), text.data().to_vec());
     }
     let mut labels = ValueLabelTable::new();
     let mut reader = reader.into_value_label_reader().map_err(Error::damaged)?;
-    reader.read_remaining_into(&mut labels).map_err(Error::damaged)?;
+    loop {
+        if release >= Release::V108 {
+            unread.check_length(&["<value_labels>", "<lbl>"], 0, order)?;
+        }
+        let Some(set) = reader.read_value_label_set().map_err(Error::damaged)? else { break };
+        labels.insert(set);
+    }
 
     let variable = |(&position, mut stored): (&usize, Stored)| {
         let variable = &schema.variables()[position];
@@ -84,6 +142,9 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
         {
             (VariableType::FixedString(_), _) => Values::Texts(stored.texts, cells::DECODED),
             (VariableType::LongString, _) => Values::Texts(stored.texts, Some(encoding)),
+            _ if variable.format().starts_with("%tcHH") => Values::Numbers(
+                stored.numbers.iter().map(|milliseconds| (milliseconds / 1000.0).rem_euclid(SECONDS_A_DAY)).collect(),
+            ),
             (_, Some(TemporalKind::Date)) => Values::Since1960(stored.numbers, 1.0),
             (_, Some(TemporalKind::DateTime | TemporalKind::DateTimeLeap)) => {
                 Values::Since1960(stored.numbers, SECONDS_A_DAY * 1000.0)

@@ -199,7 +199,7 @@ impl Source<'_> {
                 Some(names.len() - 1)
             }
         };
-        let rows: Vec<_> = self.cells.slots().map(|slot| position(slot).map(|at| at as u32)).collect();
-        cells::sorted_levels(&names, rows.into_iter().map(|row| row.map(|at| at as usize)))
+        let rows = self.cells.slots().map(|slot| position(slot).map_or(Levels::MISSING, |at| at as u32)).collect();
+        cells::sorted_levels(&names, rows)
     }
 }

@@ -100,7 +100,7 @@ pub fn texts<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, encoding: Option<&'s
     cells::decode(&texts.iter().map(|text| &**text).collect::<Vec<_>>(), encoding)
 }
 
-/// The first row that is about as full as the table. A wrong choice cannot pass unseen: the study's
+/// The fullest row above the first numbers. A wrong choice cannot pass unseen: the study's
 /// columns are then not found.
 fn find_header<'a>(sample: &'a [Row<'a>], request: Request) -> Result<Option<&'a Row<'a>>> {
     let options = request.options;
@@ -112,7 +112,7 @@ fn find_header<'a>(sample: &'a [Row<'a>], request: Request) -> Result<Option<&'a
     if options.columns.is_some() {
         return Ok(None);
     }
-    let end = options.first_row.or(options.last_row).unwrap_or(usize::MAX);
+    let end = options.first_row.unwrap_or(usize::MAX);
     let mut fullness: Vec<usize> = sample.iter().map(|row| row.filled().count()).collect();
     fullness.sort_unstable();
     // One overfull row must not raise the bar.
@@ -120,12 +120,10 @@ fn find_header<'a>(sample: &'a [Row<'a>], request: Request) -> Result<Option<&'a
     // A data frame's row numbers stand under an empty first cell.
     let width =
         |row: &Row| row.filled().count() + usize::from(row.cells[0].is_empty() && row.filled().count() + 1 == full);
-    let heads = |position: &usize| {
-        let (row, next) = (&sample[*position], sample.get(position + 1));
-        let under_it = next.is_some_and(|next| width(next) > width(row) && !next.filled().any(Cell::is_number));
-        row.number < end && (width(row) >= full || width(row) * 2 > full && !under_it)
-    };
-    let header = &sample[(0..sample.len()).find(heads).unwrap_or(0)];
+    let wide: Vec<&Row> = sample.iter().filter(|row| row.number < end && width(row) * 2 > full).collect();
+    let above_data = wide.iter().position(|row| row.filled().any(Cell::is_number)).map_or(&wide[..], |at| &wide[..at]);
+    let fullest = above_data.iter().min_by_key(|row| full.saturating_sub(width(row)));
+    let header = fullest.or(wide.first()).copied().unwrap_or(&sample[0]);
     let is_value = |cell: &Cell| cell.is_number() || matches!(cell.raw(), b"?" | b"." | b"NA" | b"NaN");
     if header.filled().all(is_value) { Err(Cause::NoHeader.at(header.number)) } else { Ok(Some(header)) }
 }

@@ -31,6 +31,9 @@ pub struct Lines<'a> {
     /// Known where the stream is transcoded.
     encoding: Option<&'static Encoding>,
     pending: Vec<u8>,
+    /// Blocks that have been parsed, to be filled again: fresh memory costs as much as the parsing.
+    spare: Vec<Vec<u8>>,
+    length: Option<u64>,
     ended: bool,
 }
 
@@ -68,10 +71,12 @@ pub fn sample<'a>(bytes: &'a [u8], splitter: &impl Splitter) -> Vec<Row<'a>> {
 impl<'a> Lines<'a> {
     pub fn new(input: &'a mut Input, request: Request) -> Result<Self> {
         let encoding = request.options.encoding.or(Encoding::for_bom(input.start()).map(|(encoding, _)| encoding));
+        let length = input.length;
         let mut decoder = DecodeReaderBytesBuilder::new();
         let stream = decoder.encoding(request.options.encoding).utf8_passthru(true).strip_bom(true).build(input);
         let encoding = encoding.and(cells::DECODED);
-        let mut lines = Self { stream: Box::new(stream), encoding, pending: Vec::new(), ended: false };
+        let mut lines =
+            Self { stream: Box::new(stream), encoding, pending: Vec::new(), spare: Vec::new(), length, ended: false };
         lines.read_more()?;
         let start = &lines.pending[..lines.pending.len().min(512)];
         let controls = start.iter().filter(|byte| matches!(byte, 0..=8)).count();
@@ -86,8 +91,9 @@ impl<'a> Lines<'a> {
     }
 
     fn read_more(&mut self) -> Result<()> {
-        self.pending.reserve(BLOCK);
-        self.ended = self.stream.by_ref().take(BLOCK as u64).read_to_end(&mut self.pending)? < BLOCK;
+        let count = BLOCK - self.pending.len() % BLOCK;
+        self.pending.reserve_exact(count);
+        self.ended = self.stream.by_ref().take(count as u64).read_to_end(&mut self.pending)? < count;
         // DOS programs end a file with this byte.
         self.pending.pop_if(|last| self.ended && *last == 0x1a);
         Ok(())
@@ -99,7 +105,10 @@ impl<'a> Lines<'a> {
             if self.pending.len() >= BLOCK
                 && let Some(end) = splitter.last_row_end(&self.pending[..self.pending.len() - 1])
             {
-                let rest = self.pending.split_off(end + if self.pending[end..].starts_with(b"\r\n") { 2 } else { 1 });
+                let end = end + if self.pending[end..].starts_with(b"\r\n") { 2 } else { 1 };
+                let mut rest = self.spare.pop().unwrap_or_default();
+                rest.clear();
+                rest.extend(self.pending.drain(end..));
                 return Ok(Some(mem::replace(&mut self.pending, rest)));
             }
             if self.pending.len() > LONGEST_ROW {
@@ -139,6 +148,11 @@ impl<'a> Lines<'a> {
                 table.append(part, passed)?;
                 passed += rows;
             }
+            // The first block shows about how many rows will come, which saves copying the columns as they grow.
+            if let (Extent::Whole, Some(length)) = (&extent, self.length.take()) {
+                table.reserve(table.rows * (length / BLOCK as u64) as usize * 11 / 10);
+            }
+            self.spare.append(&mut wave);
             wave = next?;
             if let Extent::Batches(hand_over) = &mut extent
                 && !wave.is_empty()

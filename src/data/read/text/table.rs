@@ -57,6 +57,12 @@ impl<'a> Table<'a> {
         Self { layout, columns, rows: 0, last_sure: 0, tail: Vec::new(), totals_are_data: false, ragged: None }
     }
 
+    pub fn reserve(&mut self, rows: usize) {
+        if Sheet::check_size(rows, self.columns.len()).is_ok() {
+            self.columns.iter_mut().for_each(|column| column.cells.reserve(rows));
+        }
+    }
+
     pub fn push(&mut self, row: usize, cells: &[Cell]) {
         let Some(first) = cells.iter().find(|cell| !cell.is_empty()) else { return };
         let layout = self.layout;

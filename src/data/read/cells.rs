@@ -100,15 +100,18 @@ impl Cells {
     }
 }
 
+pub fn likely_encoding(texts: &[&[u8]]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    for text in texts.iter().filter(|text| !text.is_ascii()).take(1000) {
+        detector.feed(&[b" ", *text, b" "].concat(), false);
+    }
+    // A Western domain settles weak evidence, such as a lone `µ`, for Windows-1252.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
+}
+
 /// Texts from one file, without their padding.
 pub fn decode(texts: &[&[u8]], encoding: Option<&'static Encoding>) -> Vec<String> {
-    let encoding = encoding.unwrap_or_else(|| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        for text in texts.iter().filter(|text| !text.is_ascii()).take(1000) {
-            detector.feed(&[b" ", *text, b" "].concat(), false);
-        }
-        detector.guess(None, Utf8Detection::Allow)
-    });
+    let encoding = encoding.unwrap_or_else(|| likely_encoding(texts));
     let padding = |letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}');
     let tidy = |text: &str| match text.trim_matches(padding).replace("\r\n", "\n") {
         // A Mac may store an accent apart from its letter.

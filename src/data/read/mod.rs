@@ -88,6 +88,11 @@ pub fn batches<Failure: From<Error>>(
     }
 }
 
+/// A whole small file as text: UTF-8, UTF-16 with a byte-order mark, or a Windows encoding.
+pub fn text(bytes: &[u8]) -> String {
+    cells::likely_encoding(&[bytes]).decode(bytes).0.into_owned()
+}
+
 fn local(path: &Path, settings: &Settings, wanted: &Wanted, extent: Extent) -> Result<Sheet> {
     let name = path.display().to_string();
     let mut input = Input::open(path).map_err(|error| error.in_file(&name))?;

@@ -56,6 +56,16 @@ fn every_way_of_saving_gives_the_clean_result() {
 }
 
 #[test]
+fn a_small_file_is_text_in_any_usual_encoding() {
+    let text = "label \"Ferritin, µg/L\"\n";
+    let marked = format!("\u{feff}{text}");
+    let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), marked.as_bytes(), &wide, &encoding_rs::WINDOWS_1252.encode(text).0] {
+        assert_eq!(read::text(bytes), text);
+    }
+}
+
+#[test]
 fn a_real_level_is_not_taken_for_missing() {
     let text = "pain,region,age\nNone,EU,40\nMild,NA,NA\nNone,AS,60\n";
     let sheet = csv(text, "").unwrap();

@@ -55,6 +55,21 @@ fn batches_hold_each_row_once_and_can_be_stopped() {
 }
 
 #[test]
+fn cells_of_any_length_are_split_as_the_csv_crate_wrote_them() {
+    let cell = |row: usize, column: usize| {
+        "x".repeat(1 + (row * 7 + column * 31) % 150) + ["", ",y", "\"y"][row * column % 7 % 3]
+    };
+    let mut writer = ::csv::Writer::from_writer(b"a,b,c,d\n".to_vec());
+    (0..500).for_each(|row| writer.write_record((0..4).map(|column| cell(row, column))).unwrap());
+    let sheet = csv(writer.into_inner().unwrap(), "").unwrap();
+    for (column, name) in sheet.header.iter().enumerate() {
+        assert!(
+            shown(&sheet, name) == (0..500).map(|row| format!("'{}'", cell(row, column))).collect::<Vec<_>>().join(" ")
+        );
+    }
+}
+
+#[test]
 fn an_endless_row_is_refused() {
     refused(csv(gzip(&b"a,b".repeat(6 << 20)), ""), &["16 MiB in one row"]);
 }

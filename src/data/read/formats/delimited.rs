@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use memchr::{memchr, memrchr2};
+use memchr::{memchr, memchr3, memrchr2};
 
 use super::Format;
 use crate::data::read::text::{self, Cell, Lines, Splitter};
@@ -77,21 +77,43 @@ impl Delimiter {
         byte == self.0 || byte == b'\n' || byte == b'\r'
     }
 
-    /// The end of the unquoted cell at `at`, looking at eight bytes a time.
+    /// A bit for each of the first 64 bytes that ends a cell, as does the end of the text.
+    /// Written without branches, so that it compiles to vector instructions.
     #[inline]
-    fn cell_end(&self, bytes: &[u8], mut at: usize) -> usize {
-        const ONES: u64 = u64::from_ne_bytes([1; 8]);
-        while let Some(&word) = bytes[at..].first_chunk() {
-            let equal = |byte: u8| {
-                let difference = u64::from_le_bytes(word) ^ (ONES * u64::from(byte));
-                difference.wrapping_sub(ONES) & !difference & ONES << 7
-            };
-            match equal(self.0) | equal(b'\n') | equal(b'\r') {
-                0 => at += 8,
-                found => return at + found.trailing_zeros() as usize / 8,
-            }
+    fn cell_ends(&self, bytes: &[u8]) -> u64 {
+        let Some(chunk) = bytes.first_chunk::<64>() else {
+            let mut padded = [b'\n'; 64];
+            padded[..bytes.len()].copy_from_slice(bytes);
+            return self.cell_ends(&padded);
+        };
+        let mut flags = [0; 64];
+        for (flag, &byte) in flags.iter_mut().zip(chunk) {
+            *flag = u8::from(byte == self.0) | u8::from(byte == b'\n') | u8::from(byte == b'\r');
         }
-        bytes[at..].iter().position(|&byte| self.ends_cell(byte)).map_or(bytes.len(), |length| at + length)
+        // The product gathers eight flags in its top byte.
+        let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        flags.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gathered(eight))
+    }
+
+    /// Adds a run of cells that need no care, each followed by the delimiter, and gives the position after it.
+    #[inline]
+    fn bare_cells<'a>(&self, bytes: &'a [u8], mut at: usize, cells: &mut Vec<Cell<'a>>) -> usize {
+        let mut base = at;
+        loop {
+            let mut ends = self.cell_ends(&bytes[base..]);
+            while ends != 0 {
+                let end = base + ends.trailing_zeros() as usize;
+                ends &= ends - 1;
+                let cell = &bytes[at..end];
+                let needs_care = |byte: Option<&u8>| byte.is_some_and(|&byte| byte <= b'"');
+                if bytes.get(end) != Some(&self.0) || needs_care(cell.first()) || needs_care(cell.last()) {
+                    return at;
+                }
+                cells.push(Cell::Text(cell));
+                at = end + 1;
+            }
+            base += 64;
+        }
     }
 }
 
@@ -117,6 +139,10 @@ impl Splitter for Delimiter {
     fn split<'a>(&self, bytes: &'a [u8], cells: &mut Vec<Cell<'a>>) -> Option<usize> {
         let mut at = past_spaces(bytes, 0);
         loop {
+            if self.0 != b' ' && bytes.get(at) != Some(&b'"') {
+                let after = self.bare_cells(bytes, at, cells);
+                at = past_spaces(bytes, after);
+            }
             if bytes.get(at) == Some(&b'"') {
                 let close = closing_quote(bytes, at)?;
                 cells.push(Cell::Quoted(bytes[at + 1..close].trim_ascii()));
@@ -125,7 +151,7 @@ impl Splitter for Delimiter {
                     return None;
                 }
             } else {
-                let end = self.cell_end(bytes, at);
+                let end = memchr3(self.0, b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length);
                 cells.push(Cell::Text(bytes[at..end].trim_ascii_end()));
                 at = end;
             }

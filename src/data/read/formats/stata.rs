@@ -115,7 +115,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     }
 
     let mut reader = reader.into_long_string_reader().map_err(Error::damaged)?;
-    let encoding = reader.encoding();
+
     let mut long_strings = HashMap::from([((0, 0), Vec::new())]);
     while release >= Release::V117
         && let () = unread.check_length(&["<strls>", "GSO"], if release == Release::V117 { 9 } else { 13 }, order)?
@@ -141,7 +141,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
         let values = match (variable.variable_type(), TemporalKind::from_format(&variable.format().replace("%-", "%")))
         {
             (VariableType::FixedString(_), _) => Values::Texts(stored.texts, cells::DECODED),
-            (VariableType::LongString, _) => Values::Texts(stored.texts, Some(encoding)),
+            (VariableType::LongString, _) => Values::Texts(stored.texts, request.options.encoding),
             _ if variable.format().starts_with("%tcHH") => Values::Numbers(
                 stored.numbers.iter().map(|milliseconds| (milliseconds / 1000.0).rem_euclid(SECONDS_A_DAY)).collect(),
             ),

@@ -78,6 +78,13 @@ fn check_variables(
     let mut types: Types = variables.keys().map(|name| (name.clone(), Type::Unknown)).collect();
     for (index, variable) in variables.values().enumerate() {
         types[index] = Typer { columns, variables: &types, header, problems }.check(&variable.expression).into_owned();
+        // Long lists of levels are slow to merge over and over, so their check waits for the data.
+        if let Type::Category { levels, .. } = &mut types[index]
+            && header.is_none()
+            && levels.len() > 200
+        {
+            *levels = Vec::new();
+        }
     }
     types
 }
@@ -160,7 +167,9 @@ fn fill_in_columns(study: &mut Study, columns: &Types, header: &[String], proble
             };
             let known = || columns.keys().chain(variables.keys()).chain(header).map(String::as_str);
             for name in listed.iter().filter(|name| !columns.contains_key(*name)) {
-                if !known().any(|known| known == name) {
+                if variables.contains_key(name) {
+                    problems.add(problem::variable_as_exception(span, name));
+                } else if !header.contains(name) {
                     problems.add_once(name, || problem::unknown_column(span, name).suggest(name, known()));
                 }
             }

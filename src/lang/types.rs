@@ -185,7 +185,16 @@ impl<'a> Typer<'a, '_> {
                 self.condition(right)
             }
             Precedence::Comparison => {
-                let types = (self.check(left), self.check(right));
+                let found = self.check(left);
+                if let Node::Column(name) = &right.node
+                    && self.header.is_some()
+                    && !self.columns.contains_key(name)
+                    && found.levels().is_some_and(|levels| levels.contains(name))
+                {
+                    self.problems.add(problem::unquoted_level(right.span, name, quoted(name)));
+                    return Type::Logical;
+                }
+                let types = (found, self.check(right));
                 let (left, right) = ((left, &*types.0), (right, &*types.1));
                 match left.0.literal() {
                     Some(_) if right.0.literal() != Some(&Literal::Missing) => self.compare(operator, right, left),

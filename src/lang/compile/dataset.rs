@@ -135,7 +135,7 @@ impl Compiler<'_> {
         let mut names = Namespace::default();
         for name in &binding.names {
             if outer.contains_key(&name.value) {
-                self.problems.add(problem::name_taken(name.span, &name.value, "variable of an enclosing stack"));
+                self.problems.add(problem::name_taken(name.span, &name.value, "stack variable"));
             }
             names.take(name, "variable", &mut self.problems);
         }

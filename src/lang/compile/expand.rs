@@ -60,21 +60,22 @@ impl Compiler<'_> {
     fn expand_name(&mut self, name: &str, span: Span, bindings: &Bindings) -> Option<Form> {
         if let Some(bound) = bindings.get(name) {
             // It is filled in already. Walking it again counts its size and depth.
-            return self.expand_form(bound, &Bindings::new());
+            let in_variant = std::mem::take(&mut self.in_variant);
+            let copy = self.expand_form(bound, &Bindings::new());
+            self.in_variant = in_variant;
+            return copy;
         }
         match self.definitions.get(name).filter(|definition| definition.parameters.is_none()).cloned() {
             Some(constant) => {
                 self.entering(("let", name), span, |this| this.expand_form(&constant.value, &Bindings::new()))
             }
             None if self.broken.constants.contains(name) => self.problems.silently(),
-            None if self.in_variant && name.starts_with("base.") && !bindings.is_empty() => {
-                match self.broken.keywords.is_empty() {
-                    true => self
-                        .problems
-                        .refuse(problem::unknown_base(span, name).suggest(name, bindings.keys().map(String::as_str))),
-                    false => self.problems.silently(),
-                }
-            }
+            None if self.in_variant && name.starts_with("base.") => match self.broken.keywords.is_empty() {
+                true => self
+                    .problems
+                    .refuse(problem::unknown_base(span, name).suggest(name, bindings.keys().map(String::as_str))),
+                false => self.problems.silently(),
+            },
             None => self.spend_on_text(name, span).then(|| Form::Name(name.to_owned())),
         }
     }

@@ -4,7 +4,7 @@ use super::*;
 use crate::lang::Variable;
 
 impl Compiler<'_> {
-    /// After an error this is `unknown`, which fits anywhere.
+    /// After an error this is an empty `case`, which fits anywhere.
     pub(super) fn expression(&mut self, tree: &Tree) -> Expression {
         let node = self.nested(tree.span, |this| this.node(tree));
         // A stand-in must not read as a written `unknown`, which some places refuse.

@@ -15,6 +15,7 @@ mod settings;
 mod study;
 mod summary;
 mod value;
+mod variant;
 
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;

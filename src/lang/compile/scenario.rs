@@ -43,7 +43,10 @@ impl Compiler<'_> {
             Form::Name(name) if this.broken.names.contains(name) => this.problems.silently(),
             Form::Name(name) if !this.scope.variables.contains(name) => {
                 let known = this.scope.scenarios.keys().map(String::as_str);
-                this.problems.refuse(problem::not_a_scenario(tree.span, name).suggest(name, known))
+                // In `age + sex + bmi`, the mistake is one.
+                let subject = format!("items of {:?}", this.active.last());
+                this.problems.add_once(&subject, || problem::not_a_scenario(tree.span, name).suggest(name, known));
+                None
             }
             Form::List(items) => Some(all(items.iter().map(|item| this.item(item)))?.into_iter().flatten().collect()),
             _ => Some(vec![this.expand(tree, &Bindings::new())]),

@@ -5,7 +5,7 @@ use super::names::Namespace;
 use super::value::Place;
 use super::*;
 use crate::lang::syntax::{Block, DatasetBlock, Declaration};
-use crate::lang::{Criterion, Dataset, Intervals, Survey, Variant, Waiver};
+use crate::lang::{Criterion, Dataset, Intervals, Survey, Waiver};
 use crate::schema::{self, Fallback, Kind, Setting, Settings};
 
 const STUDY: [Setting; 4] = [
@@ -35,7 +35,7 @@ struct Sorted {
     splits: Vec<(bool, Assignment)>,
     intervals: Option<Tree>,
     models: Vec<(Assignment, Vec<Assignment>)>,
-    variants: Vec<(Name, Option<Name>, Vec<Block>)>,
+    variants: Vec<variant::Written>,
     analyses: Vec<Assignment>,
     waivers: Vec<(Name, Name)>,
 }
@@ -63,17 +63,7 @@ impl Compiler<'_> {
             ..self.lower(&draft, &variants)
         };
         study.intervals = self.intervals(sorted.intervals.as_ref(), &study.survey).unwrap_or(study.intervals);
-        let (cost, mut changed) = (self.steps, IndexMap::new());
-        // Each variant is a whole copy of the study, and counts as much.
-        for (name, label, changes) in &sorted.variants {
-            if changes.is_empty() {
-                self.problems.add(problem::empty_variant(name.span));
-            }
-            let variant = self.spend(cost, name.span).then(|| self.variant(&study, draft.clone(), changes, &variants));
-            let label = self.label(label, &Bindings::new());
-            changed.extend(variant.map(|study| (name.value.clone(), Variant { label, span: name.span, study })));
-        }
-        Study { variants: changed, ..study }
+        Study { variants: self.variants(&study, &draft, &sorted.variants, &variants), ..study }
     }
 
     fn sort(&mut self, declarations: Vec<Declaration>) -> Sorted {
@@ -192,7 +182,7 @@ impl Compiler<'_> {
     }
 
     /// The parts of a study that come from its draft.
-    fn lower(&mut self, draft: &Draft, variants: &IndexSet<String>) -> Study {
+    pub(super) fn lower(&mut self, draft: &Draft, variants: &IndexSet<String>) -> Study {
         let scenario = |(name, line): (&String, &Assignment)| {
             (name.clone(), (Rc::new(line.value.clone()), scenario::lists_namesake(&line.value, name, false)))
         };
@@ -237,30 +227,6 @@ impl Compiler<'_> {
         }
     }
 
-    fn variant(&mut self, base: &Study, mut draft: Draft, changes: &[Block], variants: &IndexSet<String>) -> Study {
-        self.in_variant = true;
-        self.apply(&mut draft, changes);
-        self.in_variant = false;
-        let Study { variables, columns, conditions, survey, cohort, outcome, scenarios, splits, models, .. } =
-            self.lower(&draft, variants);
-        let intervals = Intervals { rao_wu: has_design(&survey), ..base.intervals };
-        let analyses = IndexMap::new();
-        Study {
-            variables,
-            columns,
-            conditions,
-            survey,
-            cohort,
-            outcome,
-            scenarios,
-            splits,
-            models,
-            intervals,
-            analyses,
-            ..base.clone()
-        }
-    }
-
     fn intervals(&mut self, written: Option<&Tree>, survey: &Survey) -> Option<Intervals> {
         let rao_wu = has_design(survey);
         let default = Form::Name(if rao_wu { "rao_wu" } else { "bootstrap" }.to_owned());
@@ -279,6 +245,6 @@ impl Compiler<'_> {
     }
 }
 
-fn has_design(survey: &Survey) -> bool {
+pub fn has_design(survey: &Survey) -> bool {
     survey.strata.is_some() || survey.cluster.is_some()
 }

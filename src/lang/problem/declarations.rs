@@ -5,7 +5,7 @@ problems! {
     missing_scenario(model) => "`{model}` has no predictors, because the study has no `scenario`",
         "list them like `scenario main = [age, sex]`";
     repeated_block(keyword) => "there can be only one `{keyword}`", "merge the two; an alternative belongs in a `variant`";
-    name_taken(name, kind) => "the name `{name}` is already taken ({kind})", "rename or remove one of them";
+    name_taken(name, kind) => "this name is taken by the {kind} `{name}`", "rename or remove one of them";
     differs_by_case(name, other) => "`{name}` and `{other}` differ only by letter case, and their files would clash",
         "rename one of them";
     reserved_name(name, kind) => "the name `{name}` is reserved", "give this {kind} another name";
@@ -44,13 +44,15 @@ problems! {
     not_an_analysis(analyses) => "an analysis is a call", "use {analyses}";
 
     empty_scenario() => "this scenario has no predictor", "list them like `[age, sex]`";
-    not_a_scenario(name) => "`{name}` is not a scenario", "list predictors in square brackets, like `[{name}, sex]`";
+    not_a_scenario(name) => "`{name}` is not a scenario", "list predictors in square brackets, like `[{name}, …]`";
     not_in_scenario(term) => "`{term}` cannot be taken away, as it is not listed",
         "remove it here; with `columns(…)`, put it in `except = […]`";
     formula_term() => "`+` and `*` would make this one computed predictor",
         "separate predictors by commas, write `interaction(a, b)`, or name the result in `variables`";
     constant_term() => "a fixed value cannot be a predictor", "remove it; every model has its own intercept";
     spread_columns() => "`columns(…)` cannot be spread out here", "list the columns by name";
+    variable_as_exception(name) => "`{name}` is a variable, and `columns(…)` takes only the data's columns",
+        "list the columns that `{name}` comes from";
     not_a_name() => "a column's name is wanted here", "write names, like `[age, sex]`";
 
     outcome_without_rule() => "the outcome does not say who has it", "add a line like `positive = died == 1`";
@@ -67,6 +69,7 @@ problems! {
 
     empty_variant() => "this variant changes nothing", "add a block such as `cohort {{ … }}`, or remove it";
     new_in_variant(kind, name) => "the study has no {kind} `{name}` for this variant to change", "declare it outside the variant";
+    unused_in_variant(name) => "`{name}` replaces nothing, and nothing uses it", "use it in this variant, or remove it";
     other_outcome(name) => "a variant changes the study's own outcome", "write `outcome {name}`";
 
     nothing_read(owner) => "`{owner}` reads no file", "add a line like `read \"patients.csv\"`";

@@ -43,6 +43,7 @@ problems! {
         "list the levels, as in `{value} in [\"a\", \"b\"]`, or compare a labelled column's codes with `number({value})`";
     logical_with_number(value, number) => "`{value}` is true or false, and is never {number}", "write `{value}` or `not {value}`";
     unknown_level(value, level, levels) => "`{value}` has no level {level}", "its levels are {levels}";
+    unquoted_level(level, quoted) => "`{level}` is a level, and not a column", "write {quoted}, in quotation marks";
     incomparable(left, left_type, right, right_type) => "`{left}` is {left_type}, and cannot be compared with `{right}`, which is {right_type}",
         "write numbers and `true` bare, and levels and dates in quotation marks";
     wrong_code(value, found, code) => "`{value}` is {found}, and cannot hold the code {code}",

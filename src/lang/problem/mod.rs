@@ -37,6 +37,7 @@ pub struct Problems {
     diagnostics: Vec<Diagnostic>,
     subjects: HashSet<String>,
     count: usize,
+    repeats: usize,
     stopped: bool,
 }
 
@@ -45,10 +46,13 @@ impl Problems {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         self.count += 1;
         let same = |other: &Diagnostic| other.span == diagnostic.span && other.message == diagnostic.message;
-        if !self.stopped && !self.diagnostics.iter().any(same) {
+        if self.stopped || self.diagnostics.iter().any(same) {
+            self.repeats += 1;
+        } else {
             self.diagnostics.push(diagnostic);
-            self.stopped = self.diagnostics.len() >= limits::ERRORS;
         }
+        // Repeats count too, since each has cost a search for a suggestion.
+        self.stopped |= self.diagnostics.len() >= limits::ERRORS || self.repeats >= 3 * limits::ERRORS;
     }
 
     /// Adds only the first problem with this subject.

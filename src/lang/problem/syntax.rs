@@ -24,6 +24,9 @@ problems! {
     foreign_logical(word, ours) => "`{word}` is not a value here", "write `{ours}`";
     foreign_missing(word) => "`{word}` is not a value here",
         "test with `missing(x)`, or write `unknown` for a missing value; a column named {word} needs backticks";
+    dot_as_missing() => "`.` is not a value here", "test with `missing(x)`, or write `unknown` for a missing value";
+    decimal_comma() => "a number has no comma inside", "write a decimal point, as in `0.5`, and no separator, as in `1500`";
+    sign_or_minus() => "this could be two numbers or a subtraction", "put a comma between them, or a space after the `-`";
     semicolon() => "`;` does not end a statement", "use a new line, or a comma inside a block";
     arrow() => "`<-` is not an operator here", "write `=` to define a name, or `< -` to compare with a negative number";
     formula() => "a study has no formulas",

@@ -30,6 +30,19 @@ fn precedence(pair: &Parsed) -> Precedence {
     operator(pair.as_rule()).map_or(Precedence::Comparison, Operator::precedence)
 }
 
+/// As in `c = 0,5`.
+fn is_split_number(first: &Argument, second: &Argument) -> bool {
+    let adjacent = first.value.span.end + 1 == second.value.span.start;
+    first.name.is_some() && adjacent && is_number(&first.value) && is_number(&second.value)
+}
+
+fn is_number(tree: &Tree) -> bool {
+    match &tree.form {
+        Form::Negate(inner) => is_number(inner),
+        form => matches!(form, Form::Literal(Literal::Number(_))),
+    }
+}
+
 type Rest<'a> = Peekable<std::vec::IntoIter<Parsed<'a>>>;
 
 impl Builder<'_> {
@@ -54,9 +67,12 @@ impl Builder<'_> {
             let right = self.climb(rest, level.min(Precedence::Sign));
             let span = left.span.to(right.span);
             let chained = std::mem::replace(&mut compared, level == Precedence::Comparison) && compared;
+            // `[-7 -9]` is how Stata lists two codes.
+            let signed = pair.as_rule() == Rule::MINUS && self.is_detached_sign(&left, &pair, &right);
             let sides = (Box::new(left), Box::new(right));
             let form = match operator(pair.as_rule()) {
                 _ if chained => self.invalid(problem::chained_comparison(span)),
+                _ if signed => self.invalid(problem::sign_or_minus(span)),
                 Some(operator) => Form::Binary(operator, sides.0, sides.1),
                 None if pair.as_rule() == Rule::IN => Form::In(sides.0, sides.1),
                 None => Form::Not(Box::new(Tree { form: Form::In(sides.0, sides.1), span })),
@@ -64,6 +80,11 @@ impl Builder<'_> {
             left = Tree { form, span };
         }
         left
+    }
+
+    fn is_detached_sign(&self, left: &Tree, minus: &Parsed, right: &Tree) -> bool {
+        let minus = self.span(minus);
+        is_number(left) && is_number(right) && left.span.end < minus.start && minus.end == right.span.start
     }
 
     fn operand(&mut self, rest: &mut Rest, floor: Precedence) -> Tree {
@@ -105,8 +126,11 @@ impl Builder<'_> {
                     name: optional(&argument, Rule::setting).map(|name| self.text(name)),
                     value: self.value(&argument),
                 });
-                let arguments = arguments.collect();
-                Form::Call(self.name(&pair), arguments)
+                let arguments: Vec<_> = arguments.collect();
+                match arguments.windows(2).find(|pair| is_split_number(&pair[0], &pair[1])) {
+                    Some(pair) => self.invalid(problem::decimal_comma(pair[0].value.span.to(pair[1].value.span))),
+                    None => Form::Call(self.name(&pair), arguments),
+                }
             }
             Rule::list => Form::List(children(&pair, Rule::expression).map(|item| self.expression(item)).collect()),
             Rule::map => Form::Map(self.entries(&pair)),

@@ -110,7 +110,7 @@ impl Failure<'_> {
             "<-" => problem::arrow(span),
             "~" => problem::formula(span),
             "$" => problem::dollar(span),
-            "." if self.expects_value() => problem::foreign_missing(span, text),
+            "." if self.expects_value() => problem::dot_as_missing(span),
             "%" => {
                 let number = after_number?;
                 let share: f64 = format!("{}e-2", number.text).parse().ok()?;
@@ -159,8 +159,9 @@ impl Failure<'_> {
         if text == "=" && last.text == "test" && keyword == "split" {
             return Some(problem::unnamed_test(last.span));
         }
-        if let Some(home) = home(last.text).filter(|_| self.expects(Rule::EQUALS) && last.starts_line()) {
-            return Some(problem::belongs_in(last.span, last.text, home));
+        let first = self.before.iter().rfind(|token| token.starts_line())?;
+        if let Some(home) = home(first.text).filter(|_| self.expects(Rule::EQUALS) && keyword == "variables") {
+            return Some(problem::belongs_in(first.span, first.text, home));
         }
         let found = found.filter(|found| found.rule == Rule::word)?;
         if self.expects(Rule::CLOSE_CURLY) && !self.expects(Rule::COMMA) {
@@ -192,7 +193,7 @@ impl Failure<'_> {
         match self.after.first() {
             Some(found) if found.rule == Rule::word => {
                 let keywords = wanted.iter().filter_map(|words| words.strip_prefix('`')?.strip_suffix('`'));
-                match found.is_name() && self.expects(Rule::COMMA) && self.back(1) != "" && !self.expects(Rule::ON) {
+                match found.is_name() && self.expects(Rule::COMMA) && !self.expects(Rule::ON) {
                     true => diagnostic.hint(problem::SEPARATE).suggest(found.text, keywords.chain(["and", "or"])),
                     false => diagnostic.suggest(found.text, keywords),
                 }

@@ -43,7 +43,7 @@ impl Section<'_> {
     }
 
     pub fn name(&self) -> Option<&Token<'_>> {
-        self.tokens.iter().take(2).rfind(|token| token.is_name() && !KEYWORDS[..].contains(&token.text)).or_else(|| {
+        self.tokens.iter().take(2).rfind(|token| token.is_name() && !KEYWORDS.contains(&token.text)).or_else(|| {
             // A declaration may be named like a keyword, as in `model model = …`.
             self.tokens.get(1).filter(|token| token.is_name())
         })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::wording::Counts;
-use crate::data::{Cohort, Column, Outcome, Partition, Table};
+use crate::data::{Cohort, Column, Outcome, Partition, Step, Table};
 use crate::lang::{Expression, Model, ModelKind, Span, Study};
 use crate::results::Results;
 use crate::schema::Call;
@@ -51,6 +51,14 @@ impl<'a> Data<'a> {
             labelled: labelled.collect(),
             development,
         }
+    }
+
+    /// Some of the rows that a step removes, among those that reach it. The figures are withheld where, with those of
+    /// the flow diagram, they would give a small count away.
+    pub fn removed_by(&self, step: &Step, part: usize, noun: &str) -> Option<String> {
+        let removals = self.cohort.flow.steps.iter().map(|step| step.removed);
+        let telling = removals.chain([step.removed - part]).any(|count| self.counts.is_small(count));
+        (!telling).then(|| self.counts.among(part, step.removed + step.remaining, noun))
     }
 
     /// Of its `split` line, or for `fit` of the outcome.

@@ -19,7 +19,7 @@ fn check(data: &Data) -> Vec<Concern> {
     if 20 * between <= eligible {
         return Vec::new();
     }
-    let rows = data.counts.among(between, eligible, "eligible row");
+    let rows = data.removed_by(step, between, "eligible row").unwrap_or("over 5% of the eligible rows".into());
     let message = format!("the outcome is known to be neither positive nor negative in {rows}, which are left out");
     vec![Concern::new("", step.span, message).hint("widen `negative` to take them in, at least in a variant")]
 }

@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 fn check(data: &Data) -> Vec<Concern> {
     let mut concerns = Vec::new();
     for step in data.cohort.flow.steps.iter().filter(|step| 10 * step.incomplete > step.removed + step.remaining) {
-        let rows = data.counts.among(step.incomplete, step.removed + step.remaining, "row");
+        let rows = data.removed_by(step, step.incomplete, "row").unwrap_or("over 10% of its rows".into());
         let message = format!("the step \"{}\" removes {rows} for missing values", step.label);
         let hint = "keep rows that lack only predictors, since those are imputed; report how the others differ";
         concerns.push(Concern::new(&step.label, step.span, message).hint(hint));

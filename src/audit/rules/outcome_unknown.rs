@@ -16,9 +16,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(data: &Data) -> Vec<Concern> {
-    let Some(unknown) = &data.cohort.unknown_outcome else { return Vec::new() };
-    let eligible = data.cohort.rows() + unknown.rows;
-    let mut message = format!("the outcome is unknown in {}", data.counts.among(unknown.rows, eligible, "row"));
+    let (Some(unknown), Some(step)) = (&data.cohort.unknown_outcome, data.cohort.flow.steps.last()) else {
+        return Vec::new();
+    };
+    let rows = data.removed_by(step, unknown.rows, "row").unwrap_or_else(|| data.counts.of(unknown.rows, "row"));
+    let mut message = format!("the outcome is unknown in {rows}");
     let gap = |(name, count): &(String, usize)| match *count == unknown.rows {
         true => format!("`{name}` in all"),
         false => format!("`{name}` in {}", data.counts.among(*count, unknown.rows, "row")),

@@ -1,1 +1,79 @@
 //! Results in, documents out. It computes no statistic.
+//!
+//! `exhibits` makes the tables and figures, `templates` the text, `compose` joins them into one `document`, and
+//! `write` spells that document in each format.
+
+mod checklist;
+mod compose;
+mod document;
+mod draw;
+mod error;
+mod exhibits;
+mod facts;
+mod grid;
+mod labels;
+mod manuscript;
+mod markdown;
+pub mod number;
+mod path;
+mod prose;
+mod spreadsheet;
+mod templates;
+mod text;
+mod write;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+pub use checklist::{Item, State, checklist};
+pub use error::Error;
+pub use manuscript::Manuscript;
+pub use path::{field, lookup};
+pub use spreadsheet::guard_cell;
+pub use templates::TEMPLATES;
+
+use crate::results::Results;
+
+pub struct Input<'a> {
+    pub results: &'a Results,
+    /// The study file's name, with no folder.
+    pub study_name: &'a str,
+    pub study_text: &'a str,
+    pub study_sha256: &'a str,
+    pub manuscript: &'a Manuscript,
+    /// The study's own versions of any of `TEMPLATES`, by file name.
+    pub templates: &'a IndexMap<String, String>,
+}
+
+/// Given a PNG's path and the SVG that it is to show, the PNG, if the caller has it from an earlier run.
+pub type Drawn<'a> = &'a (dyn Fn(&str, &str) -> Option<Vec<u8>> + Sync);
+
+/// Every file of the report, by its relative path. The same input gives the same bytes.
+pub fn render(input: &Input, drawn: Drawn) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let exhibits = exhibits::Exhibits::new(input.results);
+    let blocks = compose::compose(input, &exhibits)?;
+    let failed = |file: &str, cause: &dyn std::fmt::Display| Error::Encoding { file: file.to_owned(), cause: cause.to_string() };
+
+    let sheets: Vec<_> = exhibits.figures.values().flat_map(draw::Figure::files).collect();
+    let pictures = sheets.par_iter().with_max_len(1).map(|(stem, sheet)| {
+        let path = format!("{stem}.png");
+        let png = drawn(&path, &sheet.svg).map_or_else(|| draw::raster::png(&sheet.svg), Ok);
+        Ok((path.clone(), png.map_err(|cause| failed(&path, &cause))?))
+    });
+    let pictures: IndexMap<String, Vec<u8>> = pictures.collect::<Result<Vec<_>, Error>>()?.into_iter().collect();
+
+    let title = input.results.study.title.as_deref().unwrap_or(input.study_name);
+    let word = write::word(&blocks, title, &pictures).map_err(|cause| failed("report.docx", &cause))?;
+    let mut files = vec![
+        ("report.html".to_owned(), write::html(&blocks, title).into_bytes()),
+        ("report.docx".to_owned(), word),
+        ("report.md".to_owned(), write::markdown(&blocks).into_bytes()),
+    ];
+    files.extend(sheets.iter().map(|(stem, sheet)| (format!("{stem}.svg"), sheet.svg.clone().into_bytes())));
+    files.extend(pictures);
+    for (name, rows) in &exhibits.data {
+        let path = format!("tables/{name}.csv");
+        files.push((path.clone(), spreadsheet::write(rows).map_err(|cause| failed(&path, &cause))?));
+    }
+    Ok(files)
+}

@@ -1,0 +1,101 @@
+//! Templates, prose, tables and figures, joined into one numbered and cross-referenced document.
+
+use indexmap::IndexMap;
+
+use super::checklist::checklist;
+use super::document::{Block, Span, Style, visit};
+use super::error::{Error, nearest};
+use super::exhibits::Exhibits;
+use super::manuscript::{KEYS, asks};
+use super::{Input, markdown, prose, templates};
+
+pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a>>, Error> {
+    let results = serde_json::to_value(input.results).expect("results are plain data");
+    let checklist = checklist(input.results, input.manuscript);
+    let in_prose = |key: &str, cause| Error::Prose { key: key.to_owned(), cause: Box::new(cause) };
+    let written = |key: &str, text: &str, level: usize| {
+        let cited = prose::cite(text, &results, &input.results.study);
+        cited.and_then(|text| markdown::parse(&text, level, None)).map_err(|cause| in_prose(key, cause))
+    };
+    let place = |kind: &str, name: &str, level: usize| {
+        let unknown = |kind: &str, known: Vec<&str>| Error::UnknownPart { kind: kind.to_owned(), name: name.to_owned(), nearest: nearest(name, known) };
+        match kind {
+            "table" => match exhibits.tables.get(name) {
+                Some(table) => Ok(vec![Block::Table(String::new(), table)]),
+                None => Err(unknown(kind, exhibits.tables.keys().map(String::as_str).collect())),
+            },
+            "figure" => match exhibits.figures.get(name) {
+                Some(figure) => Ok(vec![Block::Figure(String::new(), figure)]),
+                None => Err(unknown(kind, exhibits.figures.keys().map(String::as_str).collect())),
+            },
+            _ => {
+                let asks = asks(name).ok_or_else(|| unknown("prose", KEYS.iter().map(|(key, _)| *key).collect()))?;
+                let awaited = name == "authors" || checklist.iter().any(|item| item.awaits.contains(&name));
+                match input.manuscript.get(name) {
+                    Some(text) => written(name, text, level),
+                    None => Ok(awaited.then(|| gap(name, asks)).into_iter().collect()),
+                }
+            }
+        }
+    };
+    let mut blocks = markdown::parse(&templates::expand(input, &results, exhibits, &checklist)?, 0, Some(&place))?;
+    let targets = number(&mut blocks);
+
+    // All the prose is checked, whether or not a template shows it.
+    for (key, text) in input.manuscript.entries() {
+        if let Some(anchor) = resolve(&mut written(key, text, 0)?, &targets).filter(|_| !input.results.study.blind) {
+            return Err(in_prose(key, Error::NoAnchor { nearest: nearest(&anchor, targets.keys().map(String::as_str)), anchor }));
+        }
+    }
+    resolve(&mut blocks, &targets);
+    Ok(blocks)
+}
+
+fn gap<'a>(key: &str, asks: &str) -> Block<'a> {
+    let (bold, code) = (Style { bold: true, ..Style::default() }, Style { code: true, ..Style::default() });
+    Block::Gap(vec![Span::new("Awaiting the author.", bold), Span::plain(format!(" {asks} ")), Span::new(key, code)])
+}
+
+/// Numbers the tables and figures, afresh in the appendix. Returns what a link to each anchor says.
+fn number(blocks: &mut [Block]) -> IndexMap<String, String> {
+    let mut targets = IndexMap::new();
+    let (mut prefix, mut tables, mut figures) = ("", 0, 0);
+    visit(blocks, &mut |block| {
+        match block {
+            Block::Heading { anchor: Some(anchor), .. } if anchor == "appendix" => (prefix, tables, figures) = ("S", 0, 0),
+            Block::Table(label, _) => {
+                tables += 1;
+                *label = format!("Table {prefix}{tables}");
+            }
+            Block::Figure(label, _) => {
+                figures += 1;
+                *label = format!("Figure {prefix}{figures}");
+            }
+            _ => {}
+        }
+        if let Some((anchor, text)) = block.target() {
+            targets.entry(anchor).or_insert(text);
+        }
+    });
+    targets.entry("title".to_owned()).and_modify(|text| *text = "Title".to_owned());
+    targets
+}
+
+/// Words the links that have no text, and unlinks those with no target. Returns the first anchor that is missing.
+fn resolve(blocks: &mut [Block], targets: &IndexMap<String, String>) -> Option<String> {
+    let mut missing = None;
+    visit(blocks, &mut |block| {
+        for span in block.spans() {
+            let Some(link) = span.link.clone() else { continue };
+            let target = link.strip_prefix('#').map_or(Some(&link), |anchor| targets.get(anchor));
+            if span.text.is_empty() {
+                span.text = target.map_or("[not in this report]", String::as_str).to_owned();
+            }
+            if target.is_none() {
+                span.link = None;
+                missing.get_or_insert(link[1..].to_owned());
+            }
+        }
+    });
+    missing
+}

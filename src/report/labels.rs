@@ -1,0 +1,79 @@
+//! The words that stand for names.
+
+use crate::results::Description;
+
+/// In the order of the tables.
+pub const DISCRIMINATION: &[(&str, &str)] = &[
+    ("auc", "AUC"),
+    ("c_index", "Harrell’s C"),
+    ("uno_c", "Uno’s C"),
+    ("average_precision", "Average precision"),
+    ("brier", "Brier score"),
+];
+pub const CALIBRATION: &[(&str, &str)] =
+    &[("citl", "Calibration-in-the-large"), ("slope", "Calibration slope"), ("oe_ratio", "O:E ratio")];
+pub const CLASSIFICATION: &[(&str, &str)] = &[
+    ("sensitivity", "Sensitivity"),
+    ("specificity", "Specificity"),
+    ("ppv", "PPV"),
+    ("npv", "NPV"),
+    ("accuracy", "Accuracy"),
+    ("f1", "F1 score"),
+    ("mcc", "MCC"),
+];
+
+/// How the value of a field is shown. Only the fields that hold names have labels.
+pub fn label(study: &Description, field: &str, name: &str) -> String {
+    let found = match field {
+        "model" => model(study, name),
+        "scenario" => scenario(study, name),
+        "against" => unique(study.models.iter().map(|(key, model)| (key, &model.label)), name).or_else(|| scenario(study, name)),
+        "variant" => unique(study.variants.iter().map(|(key, variant)| (key, &variant.label)), name)
+            .or_else(|| (name == "base").then(|| "Main analysis".to_owned())),
+        "partition" => partition(study, name),
+        "variable" => study.variables.get(name).map(|variable| variable.label.clone()),
+        "metric" => [DISCRIMINATION, CALIBRATION, CLASSIFICATION].concat().iter().find(|(key, _)| *key == name).map(|(_, label)| (*label).to_owned()),
+        _ => None,
+    };
+    found.unwrap_or_else(|| name.to_owned())
+}
+
+/// A label that two names share carries the name too.
+fn unique<'a>(all: impl Iterator<Item = (&'a String, &'a String)> + Clone, name: &str) -> Option<String> {
+    let (_, label) = all.clone().find(|(key, _)| *key == name)?;
+    let shared = all.filter(|(_, other)| *other == label).count() > 1;
+    Some(if shared { format!("{label} ({name})") } else { label.clone() })
+}
+
+fn model(study: &Description, name: &str) -> Option<String> {
+    unique(study.models.iter().map(|(key, model)| (key, &model.label)), name)
+        .or_else(|| (name == "best").then(|| "Best by tuning score".to_owned()))
+}
+
+fn scenario(study: &Description, name: &str) -> Option<String> {
+    unique(study.scenarios.iter().map(|(key, scenario)| (key, &scenario.label)), name)
+        .or_else(|| (name == "given").then(|| "Existing models".to_owned()))
+}
+
+fn partition(study: &Description, name: &str) -> Option<String> {
+    match name {
+        "fit" => Some("Training set".to_owned()),
+        "calibration" => Some("Calibration set".to_owned()),
+        "cv" => Some("Cross-validation".to_owned()),
+        "cohort" => Some("Whole cohort".to_owned()),
+        _ => split(study, name).map(|label| format!("Test set: {label}")),
+    }
+}
+
+fn split(study: &Description, name: &str) -> Option<String> {
+    unique(study.splits.iter().map(|(key, split)| (key, &split.label)), name)
+}
+
+/// A partition as it reads after "in".
+pub fn place(study: &Description, name: &str) -> String {
+    match (name, split(study, name)) {
+        ("cv", _) => "cross-validation".to_owned(),
+        ("fit" | "calibration", _) | (_, None) => format!("the {}", label(study, "partition", name).to_lowercase()),
+        (_, Some(label)) => format!("the test set “{label}”"),
+    }
+}

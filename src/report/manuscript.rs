@@ -1,0 +1,166 @@
+//! The author's prose, which only the author can write.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::error::{Error, nearest};
+
+/// Each key of the manuscript file, with what it asks for.
+#[rustfmt::skip]
+pub(super) const KEYS: &[(&str, &str)] = &[
+    ("authors", "The authors, in order."),
+    ("affiliations", "Where the authors work."),
+    ("correspondence", "Whom to write to."),
+    ("keywords", "Words to index the paper by."),
+    ("abstract_background", "The context and the motive, in brief."),
+    ("abstract_objectives", "The aims, in brief."),
+    ("abstract_data", "Where the data come from, in brief."),
+    ("abstract_setting", "The setting, in brief."),
+    ("abstract_conclusion", "What the results mean, in brief."),
+    ("background", "The clinical problem, earlier models, and the reason for this study."),
+    ("intended_use", "Whom the model is for, who will use it, and at what point in care."),
+    ("inequalities", "Known differences in health between social or demographic groups."),
+    ("objectives", "The aims of the study."),
+    ("data_sources", "Where the data come from, why they were chosen, and whom they represent."),
+    ("dates", "When recruitment began and ended, and when follow-up closed."),
+    ("setting", "The kind of setting, and the number and places of the centres."),
+    ("treatments", "Any treatments received, and how the analysis dealt with them."),
+    ("data_quality", "The checks of data quality, and whether they differed between groups."),
+    ("outcome_assessment", "How, when and why the outcome was measured, and whether alike in all groups."),
+    ("outcome_assessors", "If the outcome needs judgement, the assessors' training and demographics."),
+    ("outcome_blinding", "Whether the outcome was assessed blind to the predictors."),
+    ("predictor_choice", "Why these predictors were candidates, and any earlier screening."),
+    ("predictor_measurement", "How and when each predictor was measured, and whether blind."),
+    ("predictor_assessors", "If a predictor needs judgement, the assessors' training and demographics."),
+    ("sample_size", "How the size of the study came about, and why it is enough."),
+    ("model_rationale", "Why these types of model were chosen."),
+    ("imbalance_rationale", "Why the classes were rebalanced."),
+    ("threshold_rationale", "Why the threshold was set in this way."),
+    ("fairness", "What was done about fairness, and why."),
+    ("data_differences", "How the evaluation data differ from the development data."),
+    ("development_data", "The data on which each existing model was developed."),
+    ("ethics", "The body that approved the study, and consent or its waiver."),
+    ("interpretation", "What the results mean beside the aims and earlier work, fairness included."),
+    ("limitations", "The study's weaknesses, and their effect on bias, precision and generalisability."),
+    ("input_handling", "What to do in practice when an input is poor or absent."),
+    ("user_expertise", "What users must do, and the skill that they need."),
+    ("future_research", "The research that should follow."),
+    ("funding", "Who paid for the study, and what part they played."),
+    ("conflicts", "Every author's competing interests."),
+    ("protocol", "Where to find the protocol, or that there is none."),
+    ("registration", "The registry and number, or that the study is not registered."),
+    ("data_availability", "How to get the data."),
+    ("code_availability", "How to get the study file."),
+    ("model_availability", "How to get the model, and the terms of its use."),
+    ("public_involvement", "The part that patients or the public played, or that they played none."),
+    ("contributions", "What each author did."),
+    ("acknowledgements", "Thanks."),
+    ("references", "The works cited."),
+];
+
+/// The keys that take a YAML list as well as a text, with what stands between its items.
+const LISTS: &[(&str, &str)] = &[("authors", ", "), ("affiliations", "; "), ("keywords", "; ")];
+
+/// Markdown by key. A key with no text is absent.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Manuscript(IndexMap<String, String>);
+
+impl Manuscript {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let options = serde_saphyr::options! {
+            strict_booleans: true,
+            duplicate_keys: serde_saphyr::DuplicateKeyPolicy::PassThrough,
+        };
+        let entries: Option<Entries> =
+            serde_saphyr::from_str_with_options(text, options).map_err(|error| Error::Yaml(error.to_string()))?;
+        let mut prose = IndexMap::new();
+        for (key, text) in entries.map_or_else(Vec::new, |entries| entries.0) {
+            if asks(&key).is_none() {
+                return Err(Error::UnknownKey { nearest: nearest(&key, KEYS.iter().map(|(key, _)| *key)), key });
+            }
+            if prose.insert(key.clone(), text).is_some() {
+                return Err(Error::RepeatedKey(key));
+            }
+        }
+        prose.retain(|_, text| !text.trim().is_empty());
+        Ok(Self(prose))
+    }
+
+    /// A file with every key and no prose.
+    pub fn skeleton() -> String {
+        let introduction = "\
+            # The parts of the report that only its authors can write. Write Markdown, indented below each key.\n\
+            # Cite a result by its path in results.json, as in {{ cohort.n }}, so that it cannot go stale.\n\
+            # A key that is left empty shows as a gap in the report, wherever TRIPOD+AI asks for it.\n";
+        KEYS.iter().fold(introduction.to_owned(), |text, (key, asks)| text + &format!("\n# {asks}\n{key}: |\n"))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, text)| (key.as_str(), text.as_str()))
+    }
+}
+
+pub(super) fn asks(key: &str) -> Option<&'static str> {
+    KEYS.iter().find(|(known, _)| *known == key).map(|(_, asks)| *asks)
+}
+
+/// The file's entries in order. Each value is asked for as text, so that YAML guesses no type.
+struct Entries(Vec<(String, String)>);
+
+impl<'de> Deserialize<'de> for Entries {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("keys, each with a text")
+    }
+
+    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            let text = match LISTS.iter().find(|(list, _)| *list == key) {
+                Some((_, between)) => map.next_value::<Option<List>>()?.map(|list| list.0.join(between)),
+                None => map.next_value()?,
+            };
+            self.0.push((key, text.unwrap_or_default()));
+        }
+        Ok(self)
+    }
+}
+
+struct List(Vec<String>);
+
+impl<'de> Deserialize<'de> for List {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for List {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a text or a list of texts")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(vec![text.to_owned()]))
+    }
+
+    fn visit_seq<Items: SeqAccess<'de>>(mut self, mut items: Items) -> Result<Self, Items::Error> {
+        while let Some(item) = items.next_element()? {
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,81 @@
+//! How numbers are printed. Nothing else in the report rounds.
+
+/// To a number of decimals, with a hyphen for a minus sign, and never a negative zero.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    match text.strip_prefix('-') {
+        Some(zero) if zero.bytes().all(|byte| matches!(byte, b'0' | b'.')) => zero.to_owned(),
+        _ => text,
+    }
+}
+
+/// To a number of significant digits, with no trailing zeros, in a form that any program can read.
+pub fn significant(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.*e}", digits.max(1) - 1);
+    let rounded = scientific.parse().unwrap_or(value) + 0.0;
+    if rounded == 0.0 || (1e-5..1e15).contains(&rounded.abs()) { format!("{rounded}") } else { format!("{rounded:e}") }
+}
+
+/// A share as a percentage, with its sign.
+pub fn percent(share: f64, decimals: usize) -> String {
+    fixed(100.0 * share, decimals) + "%"
+}
+
+/// A whole number, with commas between thousands.
+pub fn count(value: f64) -> String {
+    let digits = fixed(value, 0);
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        if (digits.len() - index).is_multiple_of(3) && text.ends_with(|last: char| last.is_ascii_digit()) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// To three decimals, but never as 0 or 1.
+pub fn p_value(p: f64) -> String {
+    match p {
+        ..0.001 => "<0.001".to_owned(),
+        0.9995.. => ">0.999".to_owned(),
+        _ => fixed(p, 3),
+    }
+}
+
+/// A way to print a number, as patterns and citations name it after a colon.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Format {
+    Fixed(usize),
+    Percent(usize),
+    Significant(usize),
+    Count,
+    P,
+}
+
+impl Format {
+    /// Reads `3`, `%1`, `s4`, `count` or `p`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = |text: &str| text.parse().ok().filter(|digits| *digits <= 17);
+        match text.split_at_checked(1)? {
+            ("p", "") => Some(Self::P),
+            ("c", "ount") => Some(Self::Count),
+            ("%", rest) => digits(rest).map(Self::Percent),
+            ("s", rest) => digits(rest).map(Self::Significant),
+            _ => digits(text).map(Self::Fixed),
+        }
+    }
+
+    /// As it is set in print, with a true minus sign.
+    pub fn apply(self, value: f64) -> String {
+        let text = match self {
+            Self::Fixed(decimals) if value.abs() < 1e9 => fixed(value, decimals),
+            Self::Fixed(_) => significant(value, 3),
+            Self::Percent(decimals) => percent(value, decimals),
+            Self::Significant(digits) => significant(value, digits),
+            Self::Count => count(value),
+            Self::P => p_value(value),
+        };
+        text.replace('-', "−")
+    }
+}

@@ -1,8 +1,28 @@
 //! Encoding, learners, calibration and thresholds. Arrays in, models out.
 
+mod coefficients;
+mod encoding;
 mod error;
+mod fit;
+pub mod folds;
+mod frame;
+mod imputation;
 mod learner;
 pub mod learners;
+mod preparation;
+mod selection;
+mod settings;
+mod sigmoid;
+mod threshold;
 
+pub use coefficients::{Coefficient, Regression};
+pub use encoding::{Encoded, Factor, Term};
 pub use error::{Error, Result};
+pub use fit::{CLIP, Finish, Fit, Lesson, Target};
+pub use frame::{Feature, Frame, Scale, Subjects, every_row};
+pub use imputation::{Conditional, Filler};
 pub use learner::{Equation, Fitted, Learner, Training, Traits};
+pub use preparation::{Encoder, Preparation, View};
+pub use settings::PROCEDURE;
+pub use sigmoid::Sigmoid;
+pub use threshold::choose_threshold;

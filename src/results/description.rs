@@ -14,6 +14,8 @@ pub struct Description {
     pub suppress_below: u32,
     /// Nothing was computed from test outcomes, so there is no performance.
     pub blind: bool,
+    /// The parts that `--only` named, where the run left out the others.
+    pub only: Vec<String>,
     /// The constants that `--set` overrode.
     pub overrides: IndexMap<String, String>,
     pub datasets: Vec<Dataset>,

@@ -1,0 +1,41 @@
+//! The analyses, one file each: its settings, its tasks and its result.
+
+pub mod characteristics;
+
+use indexmap::IndexMap;
+
+use crate::engine::{self, Failure, Run};
+use crate::lang::{Diagnostic, Span, Study};
+use crate::results;
+use crate::schema::{Declaration, Settings};
+use crate::tasks::Planner;
+
+pub const ANALYSES: &[Analysis] = &[];
+
+pub struct Analysis {
+    pub declaration: Declaration,
+    /// The kinds of task that are its own.
+    pub tasks: &'static [engine::Kind],
+    /// Whether a blind run may do it, because it computes nothing from test outcomes.
+    pub blind: bool,
+    /// What can be refused without the data.
+    pub check: fn(&Settings, &Study) -> Result<(), Diagnostic>,
+    pub plan: for<'a> fn(Request<'a>, &mut Planner<'a>) -> Result<Collect<'a>, Diagnostic>,
+}
+
+/// One `analysis` line of a study. A diagnostic with no span is shown at that line.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub name: &'a str,
+    pub settings: &'a Settings,
+    pub span: Span,
+    /// For each key of the study's `columns`.
+    pub labels: &'a IndexMap<String, String>,
+}
+
+/// Makes the result once the tasks have run. Its `kind` is filled in, and the study's label replaces its `title`.
+pub type Collect<'a> = Box<dyn Fn(&Run) -> Result<results::Analysis, Failure> + Send + Sync + 'a>;
+
+pub fn find(name: &str) -> &'static Analysis {
+    ANALYSES.iter().find(|analysis| analysis.declaration.name == name).expect("the study was checked against this list")
+}

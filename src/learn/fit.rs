@@ -1,0 +1,165 @@
+//! A learner fitted to prepared rows, with the encoder that new rows must pass through.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::learners::{self, Model};
+use super::{Encoder, Fitted, Preparation, Result, Sigmoid, Subjects, Training, View};
+use crate::kernels::{self, Matrix, Seed};
+use crate::schema::Call;
+use crate::stats::{Outcome, Predictions};
+
+/// How near 0 or 1 a probability may come before its logit is taken for calibration. Forests reach both.
+pub const CLIP: f64 = 1e-6;
+
+/// Prepared rows to learn from.
+#[derive(Clone, Copy)]
+pub struct Lesson<'a> {
+    pub view: View<'a>,
+    /// One for each row of the view.
+    pub subjects: &'a Subjects,
+    pub preparation: &'a Preparation,
+    pub seed: Seed,
+}
+
+/// Rows to score after a fit.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    /// Those that were learned from.
+    Own,
+    Other(View<'a>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fit {
+    pub encoder: Encoder,
+    /// One for each imputation.
+    pub models: Vec<Model>,
+    /// Whether its scores are probabilities.
+    pub probabilities: bool,
+    pub time_to_event: bool,
+}
+
+impl Lesson<'_> {
+    fn encoder(&self, learner: &Call) -> Encoder {
+        self.preparation.encoder.dropping_first_levels(learners::traits(learner).drops_first_level)
+    }
+
+    fn train<T>(&self, x: &Matrix, table: usize, work: impl FnOnce(&Training) -> T) -> T {
+        let Subjects { outcome, person, .. } = self.subjects;
+        let weight = &self.subjects.unit_weight();
+        work(&Training { x, outcome, weight, person: person.as_deref(), seed: self.seed.derive("table", table) })
+    }
+
+    pub fn fit(&self, learner: &Call) -> Result<Fit> {
+        let encoder = self.encoder(learner);
+        let model = |table| {
+            let x = self.preparation.matrix(self.view, table, &encoder.columns);
+            self.train(&x, table, |data| learners::fit(learner, data))
+        };
+        let models: Vec<_> = (0..self.preparation.tables()).into_par_iter().map(model).collect();
+        Ok(Fit {
+            models: models.into_iter().collect::<Result<_>>()?,
+            encoder,
+            probabilities: learners::traits(learner).probabilities,
+            time_to_event: matches!(self.subjects.outcome, Outcome::TimeToEvent { .. }),
+        })
+    }
+
+    /// A fit's scores of the rows that it learned from. Their missing values are filled in without their outcome.
+    pub fn own_scores(&self, fit: &Fit) -> Predictions {
+        let x = fit.encoder.encode(self.view);
+        fit.pooled(|table, model| self.train(&x, table, |data| model.own_scores(data)))
+    }
+
+    /// Each candidate's scores of each target, with the bits that it has alone. Candidates share work where they can.
+    pub fn fit_and_score(&self, candidates: &[&Call], targets: &[Target]) -> Vec<Result<Vec<Predictions>>> {
+        let views: Vec<View> = targets.iter().filter_map(|target| if let Target::Other(view) = target { Some(*view) } else { None }).collect();
+        let kind = |call: &Call| (call.name.clone(), learners::traits(call).drops_first_level);
+        let alike = candidates.iter().all(|candidate| kind(candidate) == kind(candidates[0]));
+        if !alike || views.len() < targets.len() || self.preparation.tables() > 1 {
+            return candidates.iter().map(|candidate| self.fit_and_score_alone(candidate, targets)).collect();
+        }
+        let encoder = self.encoder(candidates[0]);
+        let x = self.preparation.matrix(self.view, 0, &encoder.columns);
+        let matrices: Vec<Matrix> = views.into_iter().map(|view| encoder.encode(view)).collect();
+        let scores = self.train(&x, 0, |data| learners::fit_and_score(candidates, data, &matrices.iter().collect::<Vec<_>>()));
+        let predictions = |(scores, candidate): (Result<Vec<Vec<f64>>>, &&Call)| {
+            let probabilities = learners::traits(candidate).probabilities;
+            Ok(scores?.into_iter().map(|values| Predictions { values, probabilities, flagged: None }).collect())
+        };
+        scores.into_iter().zip(candidates).map(predictions).collect()
+    }
+
+    fn fit_and_score_alone(&self, candidate: &Call, targets: &[Target]) -> Result<Vec<Predictions>> {
+        let fit = self.fit(candidate)?;
+        let scores = |target: &Target| match target {
+            Target::Own => self.own_scores(&fit),
+            Target::Other(view) => fit.scores(*view),
+        };
+        Ok(targets.iter().map(scores).collect())
+    }
+}
+
+impl Fit {
+    pub fn scores(&self, view: View) -> Predictions {
+        let x = self.encoder.encode(view);
+        self.pooled(|_, model| model.scores(&x))
+    }
+
+    /// The mean over imputations. Regressions are averaged on their linear scale, so that the pooled equation gives the result.
+    fn pooled(&self, scores: impl Fn(usize, &Model) -> Vec<f64>) -> Predictions {
+        let predictions = |values| Predictions { values, probabilities: self.probabilities, flagged: None };
+        if let [only] = &self.models[..] {
+            return predictions(scores(0, only));
+        }
+        type Link = fn(f64) -> f64;
+        fn open(risk: f64) -> f64 {
+            risk.clamp(f64::MIN_POSITIVE, 1.0 - f64::EPSILON)
+        }
+        let (link, inverse): (Link, Link) = match (self.models[0].equation(), self.time_to_event) {
+            (None, _) => (|score| score, |score| score),
+            (Some(_), false) => (|risk| kernels::logit(open(risk)), kernels::expit),
+            (Some(_), true) => (|risk| libm::log(-libm::log1p(-open(risk))), |linear| -libm::expm1(-libm::exp(linear))),
+        };
+        let mut totals = Vec::new();
+        for (table, model) in self.models.iter().enumerate() {
+            let scores = scores(table, model);
+            totals.resize(scores.len(), 0.0);
+            totals.iter_mut().zip(scores).for_each(|(total, score)| *total += link(score));
+        }
+        predictions(totals.into_iter().map(|total| inverse(total / self.models.len() as f64)).collect())
+    }
+
+    /// Whether one that was read from a file can score without a panic.
+    pub fn is_sound(&self) -> bool {
+        self.encoder.is_sound() && !self.models.is_empty() && self.models.iter().all(|model| model.is_sound(self.encoder.columns.len()))
+    }
+}
+
+/// The last two steps of the procedure, from scores to probabilities and flags.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Finish {
+    pub sigmoid: Option<Sigmoid>,
+    pub threshold: Option<f64>,
+}
+
+impl Finish {
+    /// What the sigmoid takes: the logit of a probability, or any other score as it is.
+    pub fn sigmoid_inputs(scores: &Predictions) -> Vec<f64> {
+        let input = |&score: &f64| if scores.probabilities { kernels::logit(score.clamp(CLIP, 1.0 - CLIP)) } else { score };
+        scores.values.iter().map(input).collect()
+    }
+
+    pub fn apply(&self, scores: &Predictions) -> Predictions {
+        let values = match self.sigmoid {
+            Some(sigmoid) => Self::sigmoid_inputs(scores).into_iter().map(|input| sigmoid.apply(input)).collect(),
+            None => scores.values.clone(),
+        };
+        Predictions {
+            probabilities: scores.probabilities || self.sigmoid.is_some(),
+            flagged: self.threshold.map(|threshold| values.iter().map(|&value| value >= threshold).collect()),
+            values,
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Drawing folds and resamples. A person's rows always stay together.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::Subjects;
+use crate::kernels::Seed;
+
+/// Each row's fold, stratified by whether its person ever has the event.
+pub fn folds(subjects: &Subjects, count: usize, seed: Seed) -> Vec<u32> {
+    let (unit_of, units) = units(subjects);
+    let mut has_event = vec![false; units];
+    for (row, &unit) in unit_of.iter().enumerate() {
+        has_event[unit as usize] |= subjects.outcome.is_event(row);
+    }
+    let mut order: Vec<u32> = (0..units as u32).collect();
+    order.shuffle(&mut seed.random());
+    let (cases, others): (Vec<u32>, Vec<u32>) = order.into_iter().partition(|&unit| has_event[unit as usize]);
+    let mut fold_of = vec![0; units];
+    for (&unit, fold) in cases.iter().chain(&others).zip((0..count as u32).cycle()) {
+        fold_of[unit as usize] = fold;
+    }
+    unit_of.iter().map(|&unit| fold_of[unit as usize]).collect()
+}
+
+/// The rows of a bootstrap resample, in their own order, each as often as its person was drawn.
+pub fn bootstrap(subjects: &Subjects, seed: Seed) -> Vec<u32> {
+    let (unit_of, units) = units(subjects);
+    let mut random = seed.random();
+    let mut times = vec![0u32; units];
+    for _ in 0..units {
+        times[random.random_range(0..units as u32) as usize] += 1;
+    }
+    (0..).zip(unit_of).flat_map(|(row, unit)| std::iter::repeat_n(row, times[unit as usize] as usize)).collect()
+}
+
+/// Each row's person, numbered by first appearance, and how many there are. Without persons, each row is one.
+pub fn units(subjects: &Subjects) -> (Vec<u32>, usize) {
+    let Some(person) = &subjects.person else { return (super::every_row(subjects.rows()), subjects.rows()) };
+    let mut numbers = vec![None; person.iter().max().map_or(0, |&highest| highest as usize + 1)];
+    let mut units = 0;
+    let number = |&person: &u32| {
+        *numbers[person as usize].get_or_insert_with(|| {
+            units += 1;
+            units - 1
+        })
+    };
+    (person.iter().map(number).collect(), units as usize)
+}

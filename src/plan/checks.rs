@@ -1,0 +1,142 @@
+//! What the language cannot check alone, because it takes knowing the learners and the procedure.
+
+use crate::analyses;
+use crate::data::{Cohort, Role};
+use crate::lang::{Diagnostic, Model, ModelKind, OutcomeRule, Study, Term};
+use crate::learn::{Scale, learners};
+use crate::schema::Call;
+use crate::tasks::feature;
+
+/// The most levels that a predictor may have.
+const MOST_LEVELS: usize = 1000;
+
+pub fn of_study(study: &Study) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    for own in [study].into_iter().chain(study.variants.values().map(|variant| &variant.study)) {
+        for problem in fitted(own).filter_map(|(name, model, call)| of_model(own, name, model, call)) {
+            if !problems.contains(&problem) {
+                problems.push(problem);
+            }
+        }
+    }
+    for analysis in study.analyses.values() {
+        let mut outcome = (analyses::find(&analysis.call.name).check)(&analysis.call.settings, study);
+        if !super::asked_best(analysis).is_empty() && !share_tuning(study) {
+            let problem = Diagnostic::error(None, "`best` needs models that are scored on the same folds by the same metric");
+            outcome = Err(problem.hint("set `tuning` once, in `procedure`, and in no model"));
+        } else if !super::asked_best(analysis).is_empty() && fitted(study).next().is_none() {
+            outcome = Err(Diagnostic::error(None, "`best` chooses among fitted models, and the study has none").hint("name the model"));
+        }
+        problems.extend(outcome.err().map(|problem| Diagnostic { span: problem.span.or(Some(analysis.span)), ..problem }));
+    }
+    problems
+}
+
+fn fitted(study: &Study) -> impl Iterator<Item = (&String, &Model, &Call)> {
+    study.models.iter().filter_map(|(name, model)| match &model.kind {
+        ModelKind::Learner(call) => Some((name, model, call)),
+        _ => None,
+    })
+}
+
+fn share(study: &Study, setting: &str) -> bool {
+    let mut values = fitted(study).map(|(_, model, _)| model.procedure.get(setting));
+    values.next().is_none_or(|first| values.all(|value| value == first))
+}
+
+pub fn share_tuning(study: &Study) -> bool {
+    share(study, "tuning")
+}
+
+fn of_model(study: &Study, name: &str, model: &Model, call: &Call) -> Option<Diagnostic> {
+    let problem = |message: String, hint: &str| Some(Diagnostic::error(model.span, message).hint(hint));
+    let (traits, learner) = (learners::traits(call), &call.name);
+    let has_time = matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. });
+    let metric = model.procedure.call("tuning").settings.text("metric");
+    if has_time && !traits.time_to_event {
+        return problem(format!("`{learner}` would ignore the follow-up time of a time-to-event outcome"), "use `cox()`");
+    }
+    if !has_time && traits.time_to_event {
+        return problem(format!("`{learner}` needs a time-to-event outcome"), "use `logistic()`, or give the outcome a `time`, an `event` and a `horizon`");
+    }
+    if has_time && model.procedure.call("calibrate").name != "none" {
+        return problem(format!("a sigmoid cannot calibrate `{name}`, as it would ignore censoring"), "remove `calibrate`");
+    }
+    if !has_time && matches!(metric, "c_index" | "uno_c") {
+        return problem(format!("`{metric}` needs a time-to-event outcome"), "tune with `metric = auc`");
+    }
+    if metric == "brier" && !traits.probabilities {
+        return problem(format!("`{name}` gives no probabilities while it is tuned, so it has no Brier score"), "tune with `metric = auc`");
+    }
+    if model.procedure.get("outer_folds").is_some() && study.splits.iter().any(|split| split.test) {
+        return problem("`outer_folds` has no effect in a study with a test partition".to_owned(), "remove it, or add `analysis folds = cross_validation(folds = 10)`");
+    }
+    if model.procedure.get("outer_folds").is_some() && !share(study, "outer_folds") {
+        return problem("all models are validated on the same folds".to_owned(), "set `outer_folds` once, in `procedure`");
+    }
+    None
+}
+
+pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let fit = cohort.partitions.iter().find(|partition| partition.role == Role::Fit);
+    match (fit, fitted(study).next()) {
+        (None, Some((name, model, _))) => problems.push(
+            Diagnostic::error(model.span, format!("`split` leaves no rows to fit `{name}` to"))
+                .hint("narrow the test conditions, or keep only `risk`, `score` and `saved` models"),
+        ),
+        (Some(fit), Some(_)) => problems.extend(of_predictors(study, cohort, &fit.rows)),
+        _ => {}
+    }
+    let is_tested = study.splits.iter().any(|split| split.test);
+    let reported = cohort.partitions.iter().filter(|partition| partition.role == if is_tested { Role::Test } else { Role::Fit });
+    let rows: Vec<u32> = reported.flat_map(|partition| partition.rows.iter().copied()).collect();
+    problems.extend(study.models.iter().filter_map(|(name, model)| of_given(name, model, cohort, &rows)));
+    problems
+}
+
+fn of_predictors(study: &Study, cohort: &Cohort, rows: &[u32]) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    for scenario in study.scenarios.values() {
+        for name in scenario.predictors() {
+            let column = &cohort.columns[name];
+            let problem = |message: String| Diagnostic::error(scenario.span, message);
+            if rows.iter().all(|&row| column.is_missing(row as usize)) {
+                problems.push(problem(format!("`{name}` is missing in every row that models are fitted to")).hint("leave it out of the scenario"));
+            } else if column.levels().is_some()
+                && let Some(levels) = feature(column, rows).scale.levels().filter(|&levels| levels > MOST_LEVELS)
+            {
+                let problem = problem(format!("`{name}` has {levels} levels, and a predictor may have {MOST_LEVELS}"));
+                problems.push(problem.hint("group its levels with `case`, or leave it out if it names rows"));
+            }
+        }
+        for term in &scenario.terms {
+            if let Term::Spline { column, knots } = term {
+                let mut values = feature(&cohort.columns[column], rows).values;
+                values.retain(|value| !value.is_nan());
+                if cohort.columns[column].levels().is_some() || crate::stats::spline::knots(&values, *knots).is_none() {
+                    let problem = Diagnostic::error(scenario.span, format!("`{column}` has too few distinct numbers for a spline with {knots} knots"));
+                    problems.push(problem.hint("use fewer knots, or the predictor as it is"));
+                }
+            }
+        }
+    }
+    problems
+}
+
+/// A given model has no imputation to fall back on, and dropping its unknown rows would change who is compared.
+fn of_given(name: &str, model: &Model, cohort: &Cohort, rows: &[u32]) -> Option<Diagnostic> {
+    let (ModelKind::Risk(column) | ModelKind::Score(column)) = &model.kind else { return None };
+    let stated = feature(&cohort.columns[column], rows);
+    let problem = |message: String, hint: &str| Some(Diagnostic::error(model.span, message).hint(hint));
+    if matches!(stated.scale, Scale::Category(_)) {
+        return problem(format!("`{name}` needs numbers, and `{column}` holds levels"), "give each level its number with `case`, or take a labelled column's codes with `number(…)`");
+    }
+    let missing = stated.values.iter().filter(|value| value.is_nan()).count();
+    if missing > 0 {
+        let hint = format!("leave them out with `cohort {{ include \"prediction known\" when not missing({column}) }}`");
+        return problem(format!("`{name}` is missing in {missing} of the rows that it is evaluated on"), &hint);
+    }
+    let stray = stated.values.iter().find(|value| !(0.0..=1.0).contains(*value)).filter(|_| matches!(model.kind, ModelKind::Risk(_)))?;
+    problem(format!("`{name}` is {stray} in one row, and a risk lies between 0 and 1"), "divide a percentage by 100, or use `score(…)` for a ranking")
+}

@@ -1,0 +1,53 @@
+//! The units of work, as data with a `run`, and the planner that joins them into the procedure.
+
+mod choosing;
+mod convert;
+mod evaluating;
+mod finishing;
+mod fitting;
+mod model_file;
+mod planner;
+mod rows;
+
+pub use choosing::Chosen;
+pub use convert::{design_resampling, estimate, feature, frame, json, subjects};
+pub use evaluating::{Evaluate, Evaluation, Measure, Observed};
+pub use finishing::{Finishing, Predictor};
+pub use fitting::{Prepared, Summarise, Summary};
+pub use model_file::{ModelFile, ModelFileError, Named};
+pub use planner::{
+    Choice, Entry, GIVEN, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which, outer_folds,
+};
+pub use rows::{Development, Resolved, Rows, Sample};
+
+use crate::engine::{Kind, Ref};
+use crate::schema::Call;
+use crate::stats::Predictions;
+
+pub const KINDS: &[Kind] = &[
+    Kind::of::<fitting::Prepare>(),
+    Kind::of::<fitting::FitModel>(),
+    Kind::of::<fitting::Holdout>(),
+    Kind::of::<fitting::Score>(),
+    Kind::of::<fitting::ScoreOwn>(),
+    Kind::of::<Summarise>(),
+    Kind::of::<choosing::TuningScore>(),
+    Kind::of::<choosing::Winner>(),
+    Kind::of::<choosing::Pick<Call>>(),
+    Kind::of::<choosing::Pick<f64>>(),
+    Kind::of::<choosing::Pick<Predictions>>(),
+    Kind::of::<finishing::Calibrate>(),
+    Kind::of::<finishing::Threshold>(),
+    Kind::of::<finishing::Predict>(),
+    Kind::of::<evaluating::Pool>(),
+    Kind::of::<Measure>(),
+    Kind::of::<Evaluate>(),
+];
+
+/// One of the sets of scores that a task gives, with the rows that they are for.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct Scored {
+    pub from: Ref<Vec<Predictions>>,
+    pub position: usize,
+    pub rows: Rows,
+}

@@ -79,7 +79,7 @@ impl Tests<'_> {
         let test = |&term: &usize| {
             let added = of_terms(&[term]);
             let test = if is_weighted { scores.robust_test(&added, None) } else { scores.test(&added) };
-            let p = if test.degrees == 0 { 1.0 } else { distribution::chi_squared_p(test.statistic, test.degrees as f64) };
+            let p = if test.degrees == 0 { 1.0 } else { distribution::chi_squared_tail(test.statistic, test.degrees as f64) };
             Test { term, statistic: test.statistic, p }
         };
         candidates.par_iter().map(test).collect()

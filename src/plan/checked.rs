@@ -44,6 +44,12 @@ impl Checked {
         Ok(Self { labels: labels(&study, &table), study, table, cohort, variants, saved, saved_sources, findings, blind })
     }
 
+    /// Roughly the memory that the data take while a run goes on: the table, the cohort and each scenario's copy.
+    pub fn bytes(&self) -> u64 {
+        let copies: usize = self.study.scenarios.values().map(|scenario| scenario.predictors().len()).sum();
+        8 * (self.table.rows * self.table.types().len() + self.cohort.weight.len() * (self.cohort.columns.len() + copies)) as u64
+    }
+
     pub fn base(&self) -> Population<'_> {
         Population { variant: None, study: &self.study, cohort: &self.cohort }
     }

@@ -11,7 +11,7 @@ use crate::engine::{Failure, Run};
 use crate::learn::{every_row, folds};
 use crate::results::{self, ByModel, Results};
 use crate::stats::{self, Outcome, Status};
-use crate::tasks::{self, ModelFile, estimate};
+use crate::tasks::{self, estimate};
 
 pub struct Collected {
     /// With every count still shown. `privacy::suppress` comes last, just before they leave the program.
@@ -60,12 +60,6 @@ impl Plan<'_> {
         let findings = audit::of_fits(&checked.study, &results, &fits.into_values().collect::<Vec<_>>());
         results.findings = checked.findings.iter().chain(&findings).map(results::Finding::from).collect();
         Ok(Collected { results, findings })
-    }
-
-    /// The model of this scenario and name, if it was fitted here.
-    pub fn export(&self, run: &Run, scenario: &str, name: &str) -> Result<Option<ModelFile>, Failure> {
-        let planned = self.models.iter().find(|planned| planned.scenario == scenario && planned.name == name);
-        planned.map_or(Ok(None), |planned| planned.export(self.checked, run))
     }
 
     fn collect_analyses(&self, run: &Run) -> Result<IndexMap<String, results::Analysis>, Failure> {

@@ -4,7 +4,9 @@ mod checked;
 mod checks;
 mod collect;
 mod describe;
+mod export;
 mod models;
+mod only;
 mod predictions;
 pub mod privacy;
 mod procedure_words;
@@ -14,6 +16,7 @@ use indexmap::IndexMap;
 
 pub use checked::Checked;
 pub use collect::Collected;
+pub use only::only;
 
 use crate::analyses::{self, ANALYSES, Collect, Request};
 use crate::engine::{Graph, Kind, Ref};

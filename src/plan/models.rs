@@ -1,20 +1,19 @@
-//! Each final model: its tasks, its entry in the results and its exported file.
+//! Each final model: its tasks and its entry in the results.
 
 use indexmap::IndexMap;
 
 use super::Checked;
 use crate::engine::{Failure, Note, Ref, Run};
-use crate::lang::OutcomeRule;
 use crate::learn::{Coefficient, Encoded, Encoder, Factor, Filler, Scale, Term, learners};
 use crate::results;
 use crate::schema::Settings;
-use crate::tasks::{Entry, Learning, ModelFile, Named, Planner, Predictor, Setup, Summarise, Summary, Tuned, json};
+use crate::tasks::{Entry, Learning, Planner, Predictor, Setup, Summarise, Summary, Tuned, json};
 
 pub struct PlannedModel<'a> {
     pub scenario: String,
     pub name: String,
     /// A `risk` or a `score` has none.
-    predictor: Option<(Setup<'a>, Predictor)>,
+    pub predictor: Option<(Setup<'a>, Predictor)>,
     fitted: Option<(Tuned, Ref<Summary>)>,
 }
 
@@ -63,21 +62,6 @@ impl<'a> PlannedModel<'a> {
         let errors = by_name(|coefficient| coefficient.standard_error);
         model.standard_errors = Some(errors).filter(|errors| is_simple && errors.values().any(Option::is_some));
         Ok((model, regression.separated.iter().map(|&feature| setup.predictors[feature].clone()).collect()))
-    }
-
-    /// Only a model that was fitted here is exported.
-    pub fn export(&self, checked: &Checked, run: &Run) -> Result<Option<ModelFile>, Failure> {
-        let (Some((setup, predictor)), Some(_)) = (&self.predictor, &self.fitted) else { return Ok(None) };
-        let study = &checked.study;
-        let named = |name: &String, label: Option<&String>| Named { name: name.clone(), label: label.unwrap_or(name).clone() };
-        Ok(Some(ModelFile {
-            model: named(&self.name, study.models[&self.name].label.as_ref()),
-            outcome: named(&study.outcome.name, study.outcome.label.as_ref()),
-            horizon: if let OutcomeRule::TimeToEvent { horizon, .. } = study.outcome.rule { Some(horizon) } else { None },
-            predictors: setup.predictors.iter().map(|name| named(name, checked.labels.get(name))).collect(),
-            finish: predictor.finishing.read(run)?,
-            fit: run.get(predictor.fit)?,
-        }))
     }
 }
 

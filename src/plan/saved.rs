@@ -17,7 +17,7 @@ pub fn load(study: &mut Study, sources: &Sources) -> Result<(Files, Vec<Record>)
         let problem = |cause: String| vec![Diagnostic::error(path.span, cause)];
         let (bytes, record) = sources.bytes(&path.value).map_err(|error| problem(error.to_string()))?;
         let file = ModelFile::from_bytes(&bytes).map_err(|error| problem(format!("cannot use {}: {error}", record.name)))?;
-        for name in file.predictors.iter().map(|predictor| predictor.name.clone()) {
+        for name in file.about.predictors.iter().map(|predictor| predictor.name.clone()) {
             let node = if study.variables.contains_key(&name) { Node::Variable(name.clone()) } else { Node::Column(name.clone()) };
             study.columns.entry(name).or_insert(Expression { node, span: path.span });
         }

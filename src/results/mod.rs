@@ -51,6 +51,12 @@ pub struct Results {
     pub suppressed: Vec<String>,
 }
 
+impl Results {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is text") + "\n"
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Source {
     /// The file's name, with no folder.

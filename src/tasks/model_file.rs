@@ -10,13 +10,19 @@ const MAGIC: &[u8] = b"prespec model 1\n";
 
 #[derive(Serialize, Deserialize)]
 pub struct ModelFile {
+    pub about: About,
+    pub fit: Arc<Fit>,
+}
+
+/// Everything but the fit, which may be large.
+#[derive(Serialize, Deserialize)]
+pub struct About {
     pub model: Named,
     pub outcome: Named,
     pub horizon: Option<f64>,
     /// In the order of the encoder's features.
     pub predictors: Vec<Named>,
     pub finish: Finish,
-    pub fit: Arc<Fit>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,7 +47,7 @@ impl ModelFile {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelFileError> {
         let body = bytes.strip_prefix(MAGIC).ok_or(ModelFileError::Foreign)?;
         let file: Self = postcard::from_bytes(body).map_err(|_| ModelFileError::Damaged)?;
-        let is_sound = file.fit.is_sound() && file.predictors.len() == file.fit.encoder.scales.len();
+        let is_sound = file.fit.is_sound() && file.about.predictors.len() == file.fit.encoder.scales.len();
         if is_sound { Ok(file) } else { Err(ModelFileError::Damaged) }
     }
 }

@@ -93,10 +93,10 @@ impl<'a> Planner<'a> {
         }
         let Which::Named(name) = &entry.model else { return None };
         let file = self.saved.get(name)?;
-        let predictors = file.predictors.iter().map(|predictor| predictor.name.clone()).collect();
-        let own_threshold = file.finish.threshold.map(|threshold| self.graph.constant(format!("the threshold of {name}"), threshold));
+        let predictors = file.about.predictors.iter().map(|predictor| predictor.name.clone()).collect();
+        let own_threshold = file.about.finish.threshold.map(|threshold| self.graph.constant(format!("the threshold of {name}"), threshold));
         let finishing = Finishing {
-            sigmoid: file.finish.sigmoid.map(|sigmoid| self.graph.constant(format!("the calibration of {name}"), sigmoid)),
+            sigmoid: file.about.finish.sigmoid.map(|sigmoid| self.graph.constant(format!("the calibration of {name}"), sigmoid)),
             threshold: self.fixed_threshold(&population.study.models[name].procedure).or(own_threshold),
         };
         let fit = self.graph.shared_constant(format!("the file of {name}"), file.fit.clone());

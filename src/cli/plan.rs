@@ -1,0 +1,75 @@
+//! `prespec plan`.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use indicatif::{HumanBytes, HumanDuration};
+
+use super::fault::{Result, say};
+use super::study_file::Which;
+use super::units::count;
+use crate::engine::{self, Manifest, Prospect, State, Store};
+use crate::plan::Plan;
+
+/// Say what a run would compute, why, and what it would take
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  prespec plan my_study
+  prespec plan my_study --set repeats=100
+  prespec plan my_study --graph tasks.svg")]
+pub struct Arguments {
+    #[command(flatten)]
+    which: Which,
+    /// List every task as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(arguments: &Arguments) -> Result<()> {
+    let file = arguments.which.open()?;
+    let stop = |problems| file.stop(problems);
+    let checked = file.check(&file.compile().map_err(stop)?, false).map_err(stop)?;
+    let errors: Vec<_> = checked.findings.iter().filter(|finding| finding.blocks()).cloned().collect();
+    super::run::show(&file, &errors)?;
+    let (plan, store) = (Plan::new(&checked).map_err(stop)?, Store::open(&file.cache)?);
+    let prospects = engine::preview(&plan.graph, &store, Manifest::load(&store, &file.name()).as_ref());
+
+    let cores = rayon::current_num_threads();
+    let (seconds, bytes) = (engine::project(&prospects, cores), engine::peak_memory(&prospects, cores) + checked.bytes());
+    let in_state = |state| prospects.iter().filter(move |prospect| prospect.state == state);
+    let [cached, will_run, may_run] = [State::Cached, State::WillRun, State::MayRun].map(|state| in_state(state).count());
+    let fits: usize = prospects.iter().filter(|prospect| prospect.state != State::Cached).map(|prospect| prospect.fits).sum();
+    if arguments.json {
+        return say(serde_json::json!({
+            "cached": cached, "will_run": will_run, "may_run": may_run, "fits": fits,
+            "cores": cores, "seconds": seconds, "bytes": bytes, "tasks": prospects,
+        }));
+    }
+    list("will run", in_state(State::WillRun))?;
+    list("may run", in_state(State::MayRun))?;
+    say(format!("{cached} cached, {will_run} will run, {may_run} may run; at most {}", count(fits, "fit")))?;
+    if cached < prospects.len() {
+        let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e12)));
+        say(format!("roughly {time} on {}, and {} of memory", count(cores, "core"), HumanBytes(bytes)))?;
+    }
+    Ok(())
+}
+
+/// One line for each kind of task and reason, as a study has thousands that differ only in their fold.
+fn list<'a>(state: &str, prospects: impl Iterator<Item = &'a Prospect>) -> Result<()> {
+    const REASONS: usize = 4;
+    let mut groups: IndexMap<&str, IndexMap<&str, Vec<&Prospect>>> = IndexMap::new();
+    prospects.for_each(|prospect| groups.entry(prospect.kind).or_default().entry(&prospect.reason).or_default().push(prospect));
+    for (kind, reasons) in &groups {
+        for (reason, tasks) in reasons.iter().take(REASONS) {
+            let more = if tasks.len() > 1 { format!(" and {} like it", tasks.len() - 1) } else { String::new() };
+            say(format!("{state:9} {}{more}: {reason}", tasks[0].label))?;
+        }
+        let rest: usize = reasons.values().skip(REASONS).map(Vec::len).sum();
+        if rest > 0 {
+            say(format!("{state:9} {} of the kind `{kind}`", count(rest, "more task")))?;
+        }
+    }
+    Ok(())
+}

@@ -1,11 +1,13 @@
 //! The integration tests, in one binary so that they link once.
 
 mod browser;
+mod caching;
 mod cohorts;
 mod engine;
 mod findings;
 mod language;
 mod learners;
+mod project;
 mod reading;
 mod reports;
 mod statistics;

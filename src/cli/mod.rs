@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use fault::{Fault, Result};
+use fault::Fault;
 
 /// Write a prediction-model study as one file. prespec checks it, runs it and renders its TRIPOD+AI report.
 #[derive(Parser)]

@@ -78,7 +78,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// A file that a person typed, in whichever encoding their editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(read::text(&read_bytes(path)?))
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
 }
 
 impl StudyFile {
@@ -86,7 +86,7 @@ impl StudyFile {
         let path = locate(path)?;
         let bytes = read_bytes(&path)?;
         Ok(Self {
-            text: read::text(&bytes),
+            text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
             sha256: Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
             overrides: overrides.to_vec(),
             cache: cache.map_or_else(|| default_cache(&path), Path::to_owned),

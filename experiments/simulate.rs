@@ -44,7 +44,9 @@ type Table = Result<String, std::fmt::Error>;
 /// Three waves of a stratified cluster sample that oversamples the old.
 fn survey() -> Table {
     let mut dice = Dice::new("survey");
-    let mut table = "id,origin,wave,stratum,cluster,weight,age,sex,bmi,waist,smoking,family_history,hdl,hba1c,diagnosed\n".to_owned();
+    let mut table =
+        "id,origin,wave,stratum,cluster,weight,age,sex,bmi,waist,smoking,family_history,hdl,hba1c,diagnosed\n"
+            .to_owned();
     let areas: Vec<f64> = (0..120).map(|_| dice.normal(0.0, 0.15)).collect();
     for id in 0..6000 {
         let (area, age) = (id / 50, (18.0 + 67.0 * dice.uniform()).floor());
@@ -54,7 +56,12 @@ fn survey() -> Table {
         let waist = dice.normal(28.0 + 2.3 * bmi + 6.0 * f64::from(male) + 0.08 * age, 6.0);
         let hdl = exp(dice.normal(0.85 - 0.005 * waist - 0.12 * f64::from(male), 0.22));
         let smoking = 1 + u8::from(dice.chance(0.45)) * (1 + u8::from(dice.chance(0.4)));
-        let logit = -1.9 + 0.05 * (age.min(68.0) - 50.0) + 0.04 * (waist - 98.0) + 0.8 * f64::from(family_history) + 0.2 * f64::from(smoking == 3) - 1.3 * (hdl - 1.35);
+        let logit = -1.9
+            + 0.05 * (age.min(68.0) - 50.0)
+            + 0.04 * (waist - 98.0)
+            + 0.8 * f64::from(family_history)
+            + 0.2 * f64::from(smoking == 3)
+            - 1.3 * (hdl - 1.35);
         let diabetes = dice.chance(expit(logit + areas[area]));
         let diagnosed = diabetes && dice.chance(0.7);
         let hba1c = match (diabetes, diagnosed) {
@@ -108,11 +115,20 @@ fn registry() -> Result<[String; 3], std::fmt::Error> {
                     writeln!(results, "{admission},simulated,{},{value:.0}", admitted + day.days())?;
                 }
             }
-            let logit = -2.9 + level + 0.045 * (age - 68.0) + 0.7 * f64::from(emergency) + 0.035 * (125.0 - systolic).max(0.0) + 1.4 * (ln(creatinine) - 4.4);
+            let logit = -2.9
+                + level
+                + 0.045 * (age - 68.0)
+                + 0.7 * f64::from(emergency)
+                + 0.035 * (125.0 - systolic).max(0.0)
+                + 1.4 * (ln(creatinine) - 4.4);
             let died = dice.chance(expit(logit));
             let systolic = dice.blank(if emergency { 0.05 } else { 0.15 }, format!("{systolic:.0}"));
             let (sex, emergency) = (if male { "male" } else { "female" }, u8::from(emergency));
-            writeln!(admissions, "{admission},simulated,{patient},{hospital},{born},{admitted},{sex},{emergency},{systolic},{}", u8::from(died))?;
+            writeln!(
+                admissions,
+                "{admission},simulated,{patient},{hospital},{born},{admitted},{sex},{emergency},{systolic},{}",
+                u8::from(died)
+            )?;
             if died || dice.chance(0.7) {
                 break;
             }
@@ -132,9 +148,20 @@ fn follow_up() -> Table {
         let fracture = dice.exponential(0.012 * exp(0.035 * (age - 70.0) - 0.5 * density + 0.6 * f64::from(earlier)));
         let death = dice.exponential(0.025 * exp(0.09 * (age - 70.0) - 0.3 * f64::from(female)));
         let years = fracture.min(death).min(2.0 + 10.0 * dice.uniform());
-        let status = if years == fracture { "fracture" } else if years == death { "death" } else { "censored" };
+        let status = if years == fracture {
+            "fracture"
+        } else if years == death {
+            "death"
+        } else {
+            "censored"
+        };
         let (region, sex) = (if id <= 2500 { "north" } else { "south" }, if female { "female" } else { "male" });
-        writeln!(table, "{id},simulated,{region},{age},{sex},{density:.1},{},{:.3},{status}", u8::from(earlier), years.max(0.001))?;
+        writeln!(
+            table,
+            "{id},simulated,{region},{age},{sex},{density:.1},{},{:.3},{status}",
+            u8::from(earlier),
+            years.max(0.001)
+        )?;
     }
     Ok(table)
 }

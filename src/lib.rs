@@ -11,6 +11,7 @@ pub mod learn;
 pub mod plan;
 pub mod report;
 pub mod results;
+pub mod review;
 pub mod schema;
 pub mod stats;
 pub mod tasks;

@@ -77,7 +77,10 @@ pub fn main(arguments: &Arguments) -> Result<()> {
             damaged.iter().try_for_each(|path| say(format!("damaged: {}", path.display())))?;
             match damaged.len() {
                 0 => say("No object is damaged."),
-                found => Err(Fault::new(format!("found {}; a run computes again those that it needs", count(found, "damaged object")))),
+                found => Err(Fault::new(format!(
+                    "found {}; a run computes again those that it needs",
+                    count(found, "damaged object")
+                ))),
             }
         }
         Action::Gc { place, max_size, max_age } => {

@@ -61,18 +61,26 @@ impl Folder {
 
     pub fn open(root: &Path) -> Result<Self> {
         fs::create_dir_all(root).map_err(Fault::at("create", root))?;
-        let lock = File::options().create(true).append(true).open(root.join(LOCK)).map_err(Fault::at("write to", root))?;
+        let lock =
+            File::options().create(true).append(true).open(root.join(LOCK)).map_err(Fault::at("write to", root))?;
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             tell(format!("waiting for another run that writes to {}", root.display()));
             lock.lock().map_err(Fault::at("lock", root))?;
         }
-        let ledger: Ledger = fs::read(root.join(LEDGER)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        let ledger: Ledger =
+            fs::read(root.join(LEDGER)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let mut folder = Self { root: root.to_owned(), outdated: BTreeMap::new(), _lock: lock };
-        let inside = ledger.into_par_iter().filter(|(path, _)| Path::new(path).components().all(|part| matches!(part, Component::Normal(_))));
-        let retired: Vec<_> = inside.map(|(path, versions)| Ok(folder.retire(&path, &versions)?.map(|written| (path, written)))).collect::<Result<_>>()?;
+        let inside = ledger
+            .into_par_iter()
+            .filter(|(path, _)| Path::new(path).components().all(|part| matches!(part, Component::Normal(_))));
+        let retired: Vec<_> = inside
+            .map(|(path, versions)| Ok(folder.retire(&path, &versions)?.map(|written| (path, written))))
+            .collect::<Result<_>>()?;
         folder.outdated = retired.into_iter().flatten().collect();
         // These stand in every run's way, so say so before any work is done.
-        ["results.json", "report.html", "report.docx", "report.md"].into_iter().try_for_each(|path| folder.must_be_free(path))?;
+        ["results.json", "report.html", "report.docx", "report.md"]
+            .into_iter()
+            .try_for_each(|path| folder.must_be_free(path))?;
         Ok(folder)
     }
 
@@ -82,14 +90,17 @@ impl Folder {
 
     /// Moves a file to `outdated/` if it is still ours, and says what of ours lies there now.
     fn retire(&self, path: &str, versions: &[Written]) -> Result<Option<Written>> {
-        let ours = |file: &Path| hash_of(file).and_then(|hash| versions.iter().rfind(|version| version.hash == hash).cloned());
+        let ours =
+            |file: &Path| hash_of(file).and_then(|hash| versions.iter().rfind(|version| version.hash == hash).cloned());
         let (current, old) = (self.root.join(path), self.old(path));
         let Some(written) = ours(&current) else { return Ok(ours(&old)) };
         if old.exists() && ours(&old).is_none() {
             fs::remove_file(&current).map_err(Fault::at("remove", &current))?;
             return Ok(None);
         }
-        make_parent(&self.root.join(OUTDATED), path).and_then(|()| fs::rename(&current, &old)).map_err(Fault::at("move", &current))?;
+        make_parent(&self.root.join(OUTDATED), path)
+            .and_then(|()| fs::rename(&current, &old))
+            .map_err(Fault::at("move", &current))?;
         Ok(Some(written))
     }
 
@@ -122,15 +133,22 @@ impl Folder {
             None => self.outdated[&output.path].clone(),
         };
         let new: Vec<Written> = outputs.par_iter().map(written).collect();
-        let current: Ledger = outputs.iter().zip(&new).map(|(output, written)| (output.path.clone(), vec![written.clone()])).collect();
+        let current: Ledger =
+            outputs.iter().zip(&new).map(|(output, written)| (output.path.clone(), vec![written.clone()])).collect();
         let mut both = current.clone();
-        self.outdated.iter().for_each(|(path, written)| both.entry(path.clone()).or_default().insert(0, written.clone()));
+        self.outdated
+            .iter()
+            .for_each(|(path, written)| both.entry(path.clone()).or_default().insert(0, written.clone()));
         self.put(LEDGER, &serde_json::to_vec(&both)?)?;
         for (output, written) in outputs.iter().zip(&new) {
             let target = self.root.join(&output.path);
             match &output.bytes {
-                Some(bytes) if self.outdated.get(&output.path).is_none_or(|old| old.hash != written.hash) => self.put(&output.path, bytes)?,
-                _ => make_parent(&self.root, &output.path).and_then(|()| fs::rename(self.old(&output.path), &target)).map_err(Fault::at("write", &target))?,
+                Some(bytes) if self.outdated.get(&output.path).is_none_or(|old| old.hash != written.hash) => {
+                    self.put(&output.path, bytes)?
+                }
+                _ => make_parent(&self.root, &output.path)
+                    .and_then(|()| fs::rename(self.old(&output.path), &target))
+                    .map_err(Fault::at("write", &target))?,
             }
         }
         for old in self.outdated.keys().map(|path| self.old(path)) {
@@ -147,7 +165,11 @@ impl Folder {
             make_parent(&self.root, path)?;
             let mut builder = tempfile::Builder::new();
             #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if path.starts_with(PRIVATE) { 0o600 } else { 0o666 }));
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if path.starts_with(PRIVATE) {
+                0o600
+            } else {
+                0o666
+            }));
             let mut file = builder.tempfile_in(target.parent().unwrap_or(&self.root))?;
             file.write_all(bytes)?;
             file.persist(&target)?;

@@ -36,10 +36,13 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let prospects = engine::preview(&plan.graph, &store, Manifest::load(&store, &file.name()).as_ref());
 
     let cores = rayon::current_num_threads();
-    let (seconds, bytes) = (engine::project(&prospects, cores), engine::peak_memory(&prospects, cores) + checked.bytes());
+    let (seconds, bytes) =
+        (engine::project(&prospects, cores), engine::peak_memory(&prospects, cores) + checked.bytes());
     let in_state = |state| prospects.iter().filter(move |prospect| prospect.state == state);
-    let [cached, will_run, may_run] = [State::Cached, State::WillRun, State::MayRun].map(|state| in_state(state).count());
-    let fits: usize = prospects.iter().filter(|prospect| prospect.state != State::Cached).map(|prospect| prospect.fits).sum();
+    let [cached, will_run, may_run] =
+        [State::Cached, State::WillRun, State::MayRun].map(|state| in_state(state).count());
+    let fits: usize =
+        prospects.iter().filter(|prospect| prospect.state != State::Cached).map(|prospect| prospect.fits).sum();
     if arguments.json {
         return say(serde_json::json!({
             "cached": cached, "will_run": will_run, "may_run": may_run, "fits": fits,
@@ -60,7 +63,9 @@ pub fn main(arguments: &Arguments) -> Result<()> {
 fn list<'a>(state: &str, prospects: impl Iterator<Item = &'a Prospect>) -> Result<()> {
     const REASONS: usize = 4;
     let mut groups: IndexMap<&str, IndexMap<&str, Vec<&Prospect>>> = IndexMap::new();
-    prospects.for_each(|prospect| groups.entry(prospect.kind).or_default().entry(&prospect.reason).or_default().push(prospect));
+    prospects.for_each(|prospect| {
+        groups.entry(prospect.kind).or_default().entry(&prospect.reason).or_default().push(prospect)
+    });
     for (kind, reasons) in &groups {
         for (reason, tasks) in reasons.iter().take(REASONS) {
             let more = if tasks.len() > 1 { format!(" and {} like it", tasks.len() - 1) } else { String::new() };

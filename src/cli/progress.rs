@@ -37,7 +37,8 @@ impl Observer for Display {
         let elapsed = self.started.elapsed();
         let Some(mut due) = self.due.try_lock().ok().filter(|due| elapsed >= **due) else { return };
         // A log of a long run should stay short, so its lines come ever more rarely.
-        *due = elapsed + if self.bar.is_some() { Duration::from_millis(100) } else { (elapsed / 4).max(Duration::from_secs(2)) };
+        *due = elapsed
+            + if self.bar.is_some() { Duration::from_millis(100) } else { (elapsed / 4).max(Duration::from_secs(2)) };
         let share = (progress.finished_seconds / progress.seconds).clamp(0.0, 1.0);
         let mut line = format!("{} of {} tasks", progress.finished, progress.tasks);
         if share > 1e-4 {

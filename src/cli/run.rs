@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::fault::{Fault, Result, say, tell};
 use super::outputs::{Folder, Output};
+use super::progress;
 use super::study_file::{StudyFile, Which, read_text};
 use super::units::{self, count};
-use super::progress;
 use crate::audit::Finding;
 use crate::engine::{self, Run, Store, Summary};
 use crate::plan::{self, Plan, privacy};
@@ -79,7 +79,8 @@ pub fn once(arguments: &Arguments) -> Result<()> {
     let stop = |problems| file.stop(problems);
 
     let study = file.compile().map_err(stop)?;
-    let ((manuscript, note), templates) = (file.manuscript(&study).map_err(|problem| stop(vec![problem]))?, file.templates()?);
+    let ((manuscript, note), templates) =
+        (file.manuscript(&study).map_err(|problem| stop(vec![problem]))?, file.templates()?);
     let checked = file.check(&plan::only(&study, &arguments.only).map_err(stop)?, arguments.blind).map_err(stop)?;
     file.show(note.as_slice());
     show(&file, &checked.findings)?;
@@ -92,16 +93,25 @@ pub fn once(arguments: &Arguments) -> Result<()> {
         show(&file, &findings)?;
         results.study.only = arguments.only.clone();
         privacy::suppress(&mut results);
-        let (data, reports) = rayon::join(|| data_files(&plan, &run, &results, &folder), || reports(&file, &results, &manuscript, &templates, &folder));
+        let (data, reports) = rayon::join(
+            || data_files(&plan, &run, &results, &folder),
+            || reports(&file, &results, &manuscript, &templates, &folder),
+        );
         folder.write(&data?.into_iter().chain(reports?).collect::<Vec<_>>())
     });
 
     let (Summary { computed, cached, failed, skipped, fits }, seconds) = (run.summary, started.elapsed().as_secs_f64());
     let report = outcome.is_ok().then(|| out.join("report.html").display().to_string());
     if arguments.json {
-        say(serde_json::json!({ "computed": computed, "cached": cached, "failed": failed, "skipped": skipped, "fits": fits, "seconds": seconds, "report": report }))?;
+        say(
+            serde_json::json!({ "computed": computed, "cached": cached, "failed": failed, "skipped": skipped, "fits": fits, "seconds": seconds, "report": report }),
+        )?;
     } else if let Some(report) = report {
-        tell(format!("computed {} ({}) and reused {cached} in {seconds:.1} s", count(computed, "task"), count(fits, "fit")));
+        tell(format!(
+            "computed {} ({}) and reused {cached} in {seconds:.1} s",
+            count(computed, "task"),
+            count(fits, "fit")
+        ));
         say(format!("The report is {report}"))?;
     }
     outcome
@@ -109,7 +119,13 @@ pub fn once(arguments: &Arguments) -> Result<()> {
 
 /// Shows the findings that are not waived, and stops if one is an error.
 pub fn show(file: &StudyFile, findings: &[Finding]) -> Result<()> {
-    file.show(&findings.iter().filter(|finding| !finding.waived).map(|finding| finding.diagnostic.clone()).collect::<Vec<_>>());
+    file.show(
+        &findings
+            .iter()
+            .filter(|finding| !finding.waived)
+            .map(|finding| finding.diagnostic.clone())
+            .collect::<Vec<_>>(),
+    );
     if findings.iter().any(Finding::blocks) { Err(Fault::Told) } else { Ok(()) }
 }
 
@@ -117,10 +133,17 @@ fn compute(arguments: &Arguments, file: &StudyFile, plan: &Plan) -> Result<Run> 
     let executor = match (arguments.executor, &arguments.site) {
         (Executor::Local, _) => engine::Executor::Local,
         (Executor::Slurm, None) => engine::Executor::Slurm(Default::default()),
-        (Executor::Slurm, Some(site)) => engine::Executor::Slurm(serde_saphyr::from_str(&read_text(site)?).map_err(Fault::at("use", site))?),
+        (Executor::Slurm, Some(site)) => {
+            engine::Executor::Slurm(serde_saphyr::from_str(&read_text(site)?).map_err(Fault::at("use", site))?)
+        }
     };
     let store = Store::open(&file.cache)?;
-    let run = engine::run(&plan.graph, &store, &engine::Options { memory: arguments.memory, executor }, &progress::Display::new())?;
+    let run = engine::run(
+        &plan.graph,
+        &store,
+        &engine::Options { memory: arguments.memory, executor },
+        &progress::Display::new(),
+    )?;
     run.manifest.save(&store, &file.name())?;
     Ok(run)
 }
@@ -132,19 +155,28 @@ fn failures(run: &Run) -> Result<()> {
     }
     run.failures.iter().take(SHOWN).for_each(|(label, message)| tell(format!("error: the {label} failed: {message}")));
     let (failed, skipped) = (count(run.failures.len(), "task"), run.summary.skipped);
-    Err(Fault::new(format!("{failed} failed and {skipped} could not start, so no report was written; the finished tasks are kept")))
+    Err(Fault::new(format!(
+        "{failed} failed and {skipped} could not start, so no report was written; the finished tasks are kept"
+    )))
 }
 
 fn data_files(plan: &Plan, run: &Run, results: &Results, folder: &Folder) -> Result<Vec<Output>> {
-    let models = results.models.iter().flat_map(|(scenario, models)| models.iter().map(move |(name, model)| (scenario, name, model)));
-    let exported: Vec<_> = models.filter_map(|(scenario, name, model)| Some((scenario, name, model.file.clone()?))).collect();
+    let models = results
+        .models
+        .iter()
+        .flat_map(|(scenario, models)| models.iter().map(move |(name, model)| (scenario, name, model)));
+    let exported: Vec<_> =
+        models.filter_map(|(scenario, name, model)| Some((scenario, name, model.file.clone()?))).collect();
     let export = |(scenario, name, path): (&String, &String, String)| {
         // A model may be hundreds of megabytes, so an unchanged one is not even loaded.
         let origin = plan.export_origin(run, scenario, name)?;
         let bytes = if folder.has(&path, &origin) { None } else { Some(plan.export(run, scenario, name)?.to_bytes()) };
         Ok(Output { path, bytes, origin: Some(origin) })
     };
-    let mut outputs = vec![Output::new("private/.gitignore", b"*\n".to_vec()), Output::new("private/predictions.csv", plan.predictions_csv(run)?)];
+    let mut outputs = vec![
+        Output::new("private/.gitignore", b"*\n".to_vec()),
+        Output::new("private/predictions.csv", plan.predictions_csv(run)?),
+    ];
     outputs.extend(exported.into_par_iter().map(export).collect::<Result<Vec<_>>>()?);
     Ok(outputs)
 }
@@ -156,7 +188,14 @@ fn reports(
     templates: &indexmap::IndexMap<String, String>,
     folder: &Folder,
 ) -> Result<Vec<Output>> {
-    let input = report::Input { results, study_name: &file.name(), study_text: &file.text, study_sha256: &file.sha256, manuscript, templates };
+    let input = report::Input {
+        results,
+        study_name: &file.name(),
+        study_text: &file.text,
+        study_sha256: &file.sha256,
+        manuscript,
+        templates,
+    };
     let drawn = |png: &str, svg: &str| {
         let last_svg = folder.last(&format!("{}.svg", png.strip_suffix(".png")?))?;
         folder.last(png).filter(|_| last_svg == svg.as_bytes())

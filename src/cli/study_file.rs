@@ -30,7 +30,9 @@ pub struct Which {
 }
 
 fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned())).ok_or("write NAME=VALUE")
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned()))
+        .ok_or("write NAME=VALUE")
 }
 
 pub struct StudyFile {
@@ -53,11 +55,15 @@ pub fn locate(path: &Path) -> Result<PathBuf> {
         return Ok(path.to_owned());
     }
     let entries = fs::read_dir(path).map_err(Fault::at("read", path))?.flatten().map(|entry| entry.path());
-    let mut studies: Vec<PathBuf> = entries.filter(|path| path.extension().is_some_and(|ending| ending == "study")).collect();
+    let mut studies: Vec<PathBuf> =
+        entries.filter(|path| path.extension().is_some_and(|ending| ending == "study")).collect();
     studies.sort();
     match &studies[..] {
         [only] => Ok(only.strip_prefix(".").unwrap_or(only).to_owned()),
-        [] => Err(Fault::new(format!("{} holds no `.study` file; start one with `prespec new FOLDER --from DATA`", path.display()))),
+        [] => Err(Fault::new(format!(
+            "{} holds no `.study` file; start one with `prespec new FOLDER --from DATA`",
+            path.display()
+        ))),
         several => {
             let names: Vec<String> = several.iter().map(|path| path.display().to_string()).collect();
             Err(Fault::new(format!("{} holds several studies; name one of {}", path.display(), names.join(", "))))
@@ -71,7 +77,11 @@ pub fn default_cache(study: &Path) -> PathBuf {
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if fs::metadata(path).map_err(Fault::at("read", path))?.len() > LONGEST_TEXT {
-        return Err(Fault::new(format!("{} is larger than {} MB, so it is no study or manuscript", path.display(), LONGEST_TEXT >> 20)));
+        return Err(Fault::new(format!(
+            "{} is larger than {} MB, so it is no study or manuscript",
+            path.display(),
+            LONGEST_TEXT >> 20
+        )));
     }
     fs::read(path).map_err(Fault::at("read", path))
 }
@@ -126,8 +136,10 @@ impl StudyFile {
 
     /// Reads the study's data, and pins the addresses that were read for the first time.
     pub fn check(&self, study: &Study, blind: bool) -> std::result::Result<Checked, Vec<Diagnostic>> {
-        let problem = |error: read::Error| vec![Diagnostic { hint: error.hint(), ..Diagnostic::error(None, error.to_string()) }];
-        let sources = Sources::local(&self.path, &self.cache).map_err(problem)?.with_progress(super::progress::downloads());
+        let problem =
+            |error: read::Error| vec![Diagnostic { hint: error.hint(), ..Diagnostic::error(None, error.to_string()) }];
+        let sources =
+            Sources::local(&self.path, &self.cache).map_err(problem)?.with_progress(super::progress::downloads());
         let checked = Checked::new(study, &sources, blind);
         sources.save_lock().map_err(problem)?;
         checked
@@ -138,7 +150,10 @@ impl StudyFile {
         let Some(named) = &study.manuscript else { return Ok(Default::default()) };
         let path = self.beside(&named.value);
         if !path.exists() {
-            let note = Diagnostic::error(named.span, format!("{} does not exist, so the report shows gaps for its prose", path.display()));
+            let note = Diagnostic::error(
+                named.span,
+                format!("{} does not exist, so the report shows gaps for its prose", path.display()),
+            );
             return Ok((Manuscript::default(), Some(Diagnostic { level: Level::Note, ..note })));
         }
         let problem = |cause: String| Diagnostic::error(named.span, cause);
@@ -148,9 +163,12 @@ impl StudyFile {
 
     /// The study's own templates, from the folder `templates` beside it.
     pub fn templates(&self) -> Result<IndexMap<String, String>> {
-        let is_template = |path: &PathBuf| report::TEMPLATES.iter().any(|(name, _)| Path::new(name).extension() == path.extension());
+        let is_template =
+            |path: &PathBuf| report::TEMPLATES.iter().any(|(name, _)| Path::new(name).extension() == path.extension());
         let entries = fs::read_dir(self.beside("templates")).into_iter().flatten().flatten();
-        let read = |path: PathBuf| Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), read_text(&path)?));
+        let read = |path: PathBuf| {
+            Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), read_text(&path)?))
+        };
         entries.map(|entry| entry.path()).filter(is_template).map(read).collect()
     }
 }

@@ -30,7 +30,8 @@ impl Regression {
         let equations: Vec<Equation> = fit.models.iter().map(Fitted::equation).collect::<Option<_>>()?;
         let columns = &fit.encoder.columns;
         let unpenalised = equations[0].covariance.is_some();
-        let (suspect, infinite) = if unpenalised { separation(&equations, columns, lesson) } else { Default::default() };
+        let (suspect, infinite) =
+            if unpenalised { separation(&equations, columns, lesson) } else { Default::default() };
         let mut intercept = vec![1.0];
         intercept.extend(columns.iter().map(|column| -column.centre / column.spread));
         let coefficient = |(position, column): (usize, &Encoded)| {
@@ -50,12 +51,15 @@ impl Regression {
 /// A weighted sum of the encoded intercept and coefficients, given as positions with their multipliers.
 fn pooled(equations: &[Equation], sum: &[(usize, f64)]) -> Coefficient {
     let estimate = |equation: &Equation| {
-        let value = |position: usize| if position == 0 { equation.intercept } else { equation.coefficients[position - 1] };
+        let value =
+            |position: usize| if position == 0 { equation.intercept } else { equation.coefficients[position - 1] };
         sum.iter().map(|&(position, multiplier)| multiplier * value(position)).sum::<f64>()
     };
     let variance = |equation: &Equation| {
         let (covariance, size) = (equation.covariance.as_ref()?, equation.coefficients.len() + 1);
-        let row = |&(first, left): &(usize, f64)| sum.iter().map(|&(second, right)| left * right * covariance[first * size + second]).sum::<f64>();
+        let row = |&(first, left): &(usize, f64)| {
+            sum.iter().map(|&(second, right)| left * right * covariance[first * size + second]).sum::<f64>()
+        };
         Some(sum.iter().map(row).sum::<f64>())
     };
     let estimates: Vec<f64> = equations.iter().map(estimate).collect();
@@ -69,14 +73,17 @@ fn pooled(equations: &[Equation], sum: &[(usize, f64)]) -> Coefficient {
 
 /// The features that look separated, and those among them whose estimates are truly infinite.
 fn separation(equations: &[Equation], columns: &[Encoded], lesson: &Lesson) -> (Vec<usize>, Vec<usize>) {
-    let size = |position: usize| equations.iter().map(|equation| equation.coefficients[position].abs()).fold(0.0, f64::max);
+    let size =
+        |position: usize| equations.iter().map(|equation| equation.coefficients[position].abs()).fold(0.0, f64::max);
     let features = |position: usize| columns[position].factors.iter().map(Factor::feature);
-    let mut suspect: Vec<usize> = (0..columns.len()).filter(|&position| size(position) > SUSPECT).flat_map(features).collect();
+    let mut suspect: Vec<usize> =
+        (0..columns.len()).filter(|&position| size(position) > SUSPECT).flat_map(features).collect();
     let mut infinite: Vec<usize> = (0..columns.len()).flat_map(features).collect();
     infinite.dedup();
     infinite.retain(|&feature| has_one_sided_level(lesson, feature));
     for equation in equations.iter().filter(|equation| !equation.converged) {
-        let named = if equation.diverging.is_empty() { (0..columns.len()).collect() } else { equation.diverging.clone() };
+        let named =
+            if equation.diverging.is_empty() { (0..columns.len()).collect() } else { equation.diverging.clone() };
         infinite.extend(named.into_iter().flat_map(features));
     }
     suspect.extend(&infinite);

@@ -27,10 +27,19 @@ pub struct Encoded {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Factor {
-    Value { feature: usize },
-    Level { feature: usize, level: usize },
+    Value {
+        feature: usize,
+    },
+    Level {
+        feature: usize,
+        level: usize,
+    },
     /// One of the nonlinear terms of a restricted cubic spline, counted from zero.
-    Curve { feature: usize, knots: Vec<f64>, term: usize },
+    Curve {
+        feature: usize,
+        knots: Vec<f64>,
+        term: usize,
+    },
 }
 
 impl Term {
@@ -75,7 +84,9 @@ impl Factor {
         match self {
             Self::Value { .. } => cells.for_each(|(cell, value)| *cell *= value),
             Self::Level { level, .. } => cells.for_each(|(cell, &value)| *cell *= f64::from(value == *level as f64)),
-            Self::Curve { knots, term, .. } => cells.for_each(|(cell, &value)| *cell *= spline::basis(value, knots, *term)),
+            Self::Curve { knots, term, .. } => {
+                cells.for_each(|(cell, &value)| *cell *= spline::basis(value, knots, *term))
+            }
         }
     }
 }

@@ -74,7 +74,10 @@ impl Lesson<'_> {
 
     /// Each candidate's scores of each target, with the bits that it has alone. Candidates share work where they can.
     pub fn fit_and_score(&self, candidates: &[&Call], targets: &[Target]) -> Vec<Result<Vec<Predictions>>> {
-        let views: Vec<View> = targets.iter().filter_map(|target| if let Target::Other(view) = target { Some(*view) } else { None }).collect();
+        let views: Vec<View> = targets
+            .iter()
+            .filter_map(|target| if let Target::Other(view) = target { Some(*view) } else { None })
+            .collect();
         let kind = |call: &Call| (call.name.clone(), learners::traits(call).drops_first_level);
         let alike = candidates.iter().all(|candidate| kind(candidate) == kind(candidates[0]));
         if !alike || views.len() < targets.len() || self.preparation.tables() > 1 {
@@ -83,7 +86,8 @@ impl Lesson<'_> {
         let encoder = self.encoder(candidates[0]);
         let x = self.preparation.matrix(self.view, 0, &encoder.columns);
         let matrices: Vec<Matrix> = views.into_iter().map(|view| encoder.encode(view)).collect();
-        let scores = self.train(&x, 0, |data| learners::fit_and_score(candidates, data, &matrices.iter().collect::<Vec<_>>()));
+        let scores =
+            self.train(&x, 0, |data| learners::fit_and_score(candidates, data, &matrices.iter().collect::<Vec<_>>()));
         let predictions = |(scores, candidate): (Result<Vec<Vec<f64>>>, &&Call)| {
             let probabilities = learners::traits(candidate).probabilities;
             Ok(scores?.into_iter().map(|values| Predictions { values, probabilities, flagged: None }).collect())
@@ -133,7 +137,9 @@ impl Fit {
 
     /// Whether one that was read from a file can score without a panic.
     pub fn is_sound(&self) -> bool {
-        self.encoder.is_sound() && !self.models.is_empty() && self.models.iter().all(|model| model.is_sound(self.encoder.columns.len()))
+        self.encoder.is_sound()
+            && !self.models.is_empty()
+            && self.models.iter().all(|model| model.is_sound(self.encoder.columns.len()))
     }
 }
 
@@ -147,7 +153,8 @@ pub struct Finish {
 impl Finish {
     /// What the sigmoid takes: the logit of a probability, or any other score as it is.
     pub fn sigmoid_inputs(scores: &Predictions) -> Vec<f64> {
-        let input = |&score: &f64| if scores.probabilities { kernels::logit(score.clamp(CLIP, 1.0 - CLIP)) } else { score };
+        let input =
+            |&score: &f64| if scores.probabilities { kernels::logit(score.clamp(CLIP, 1.0 - CLIP)) } else { score };
         scores.values.iter().map(input).collect()
     }
 

@@ -38,7 +38,8 @@ pub struct Subjects {
 
 impl Frame {
     pub fn select(&self, rows: &[u32]) -> Self {
-        let feature = |feature: &Feature| Feature { scale: feature.scale.clone(), values: select(&feature.values, rows) };
+        let feature =
+            |feature: &Feature| Feature { scale: feature.scale.clone(), values: select(&feature.values, rows) };
         Self { rows: rows.len(), features: self.features.iter().map(feature).collect() }
     }
 }
@@ -57,7 +58,9 @@ impl Feature {
         for value in rows.iter().map(|&row| self.values[row as usize]).filter(|value| !value.is_nan()) {
             present[value as usize] = true;
         }
-        Scale::Category(levels.iter().zip(present).filter(|(_, present)| *present).map(|(level, _)| level.clone()).collect())
+        Scale::Category(
+            levels.iter().zip(present).filter(|(_, present)| *present).map(|(level, _)| level.clone()).collect(),
+        )
     }
 
     /// The values of these rows on another scale. Levels match by name, and one that the scale lacks is −1.

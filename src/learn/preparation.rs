@@ -44,11 +44,19 @@ impl View<'_> {
 
 impl Preparation {
     /// `subjects` has one entry for each row of the view.
-    pub fn learn(view: View, subjects: &Subjects, terms: &[Term], impute: &Call, select: &[Call], seed: Seed) -> Result<Self> {
+    pub fn learn(
+        view: View,
+        subjects: &Subjects,
+        terms: &[Term],
+        impute: &Call,
+        select: &[Call],
+        seed: Seed,
+    ) -> Result<Self> {
         let scales: Vec<Scale> = view.frame.features.iter().map(|feature| feature.scale_of(view.rows)).collect();
         let (filler, imputations) = learn_imputation(view, &scales, subjects, impute, seed);
         let known = |feature| view.values(&scales, feature).into_iter().filter(|value| !value.is_nan()).collect();
-        let mut prepared = Self { encoder: Encoder { scales: scales.clone(), filler, columns: Vec::new() }, imputations };
+        let mut prepared =
+            Self { encoder: Encoder { scales: scales.clone(), filler, columns: Vec::new() }, imputations };
         let complete = |feature| prepared.completed(view, 0, feature);
         prepared.encoder.columns = encoding::learn(terms, &scales, view.rows.len(), known, complete)?;
         for step in select {
@@ -76,7 +84,13 @@ impl Preparation {
     }
 }
 
-fn learn_imputation(view: View, scales: &[Scale], subjects: &Subjects, impute: &Call, seed: Seed) -> (Filler, Vec<Imputation>) {
+fn learn_imputation(
+    view: View,
+    scales: &[Scale],
+    subjects: &Subjects,
+    impute: &Call,
+    seed: Seed,
+) -> (Filler, Vec<Imputation>) {
     if impute.name == "median_mode" {
         let typical = |feature| imputation::typical(&scales[feature], view.values(scales, feature));
         return (Filler::Typical((0..scales.len()).into_par_iter().map(typical).collect()), Vec::new());
@@ -87,7 +101,9 @@ fn learn_imputation(view: View, scales: &[Scale], subjects: &Subjects, impute: &
     }
     let (count, rounds) = (impute.settings.whole("m"), impute.settings.whole("rounds"));
     let imputations = imputation::impute(scales, &table, &subjects.outcome, count, rounds, seed);
-    let completed = |drawn: &Imputation| table.iter().enumerate().map(|(feature, values)| drawn.complete(feature, values.clone())).collect();
+    let completed = |drawn: &Imputation| {
+        table.iter().enumerate().map(|(feature, values)| drawn.complete(feature, values.clone())).collect()
+    };
     (Filler::Conditional(Conditional::learn(scales, imputations.iter().map(completed))), imputations)
 }
 

@@ -5,9 +5,19 @@ use crate::schema::{Declaration, Kind, Setting};
 
 pub const PROCEDURE: &[Setting] = &[
     Setting::new("impute", Kind::Call(IMPUTE), Word("median_mode"), "how missing predictors are filled in"),
-    Setting::new("select", Kind::List(&Kind::Call(SELECT)), Absent, "the steps that choose among the predictors, in order"),
+    Setting::new(
+        "select",
+        Kind::List(&Kind::Call(SELECT)),
+        Absent,
+        "the steps that choose among the predictors, in order",
+    ),
     Setting::new("tuning", Kind::Call(TUNING), Word("cv"), "how candidates of `tune` and `best` are scored"),
-    Setting::new("calibrate", Kind::Call(CALIBRATE), Word("none"), "how scores are turned into calibrated probabilities"),
+    Setting::new(
+        "calibrate",
+        Kind::Call(CALIBRATE),
+        Word("none"),
+        "how scores are turned into calibrated probabilities",
+    ),
     Setting::new(
         "threshold",
         Kind::Either(&[Kind::Between(0.0, 1.0), Kind::Call(THRESHOLD)]),
@@ -29,7 +39,12 @@ const IMPUTE: &[Declaration] = &[
         summary: "multiple imputation by chained equations",
         settings: &[
             Setting::new("m", Kind::Whole(2, 500), Number(20.0), "the number of imputations"),
-            Setting::new("rounds", Kind::Whole(1, 100), Number(10.0), "the number of passes over the incomplete predictors"),
+            Setting::new(
+                "rounds",
+                Kind::Whole(1, 100),
+                Number(10.0),
+                "the number of passes over the incomplete predictors",
+            ),
         ],
     },
 ];
@@ -42,7 +57,12 @@ const SELECT: &[Declaration] = &[
     Declaration {
         name: "missing_below",
         summary: "a limit on missing values",
-        settings: &[Setting::new("share", Kind::Above(0.0, 1.0), Required, "the share missing that a term must stay below")],
+        settings: &[Setting::new(
+            "share",
+            Kind::Above(0.0, 1.0),
+            Required,
+            "the share missing that a term must stay below",
+        )],
     },
     Declaration { name: "forward", summary: "forward selection by score tests", settings: SIGNIFICANCE },
 ];
@@ -79,5 +99,9 @@ const TARGET: &[Setting] = &[Setting::new("at_least", Kind::Above(0.0, 1.0), Req
 const THRESHOLD: &[Declaration] = &[
     Declaration { name: "sensitivity", summary: "the highest threshold that reaches a sensitivity", settings: TARGET },
     Declaration { name: "specificity", summary: "the lowest threshold that reaches a specificity", settings: TARGET },
-    Declaration { name: "youden", summary: "the threshold with the largest sum of sensitivity and specificity", settings: &[ON] },
+    Declaration {
+        name: "youden",
+        summary: "the threshold with the largest sum of sensitivity and specificity",
+        settings: &[ON],
+    },
 ];

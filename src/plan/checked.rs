@@ -35,19 +35,32 @@ impl Checked {
         let variant = |(name, variant): (&String, &lang::Variant)| {
             let within = |problem: Diagnostic| problem.related(variant.span, format!("in the variant `{name}`"));
             let cohort = self::cohort(&variant.study, &table, Some(&cohort), &saved);
-            cohort.map(|cohort| (name.clone(), cohort)).map_err(|problems| problems.into_iter().map(within).collect::<Vec<_>>())
+            cohort
+                .map(|cohort| (name.clone(), cohort))
+                .map_err(|problems| problems.into_iter().map(within).collect::<Vec<_>>())
         };
         let variants: Vec<_> = study.variants.iter().collect::<Vec<_>>().into_par_iter().map(variant).collect();
         let variants = variants.into_iter().collect::<Result<_, _>>()?;
         let mut findings = audit::of_study(&study);
         findings.extend(audit::of_data(&study, &table, &cohort, &variants, blind));
-        Ok(Self { labels: labels(&study, &table), study, table, cohort, variants, saved, saved_sources, findings, blind })
+        Ok(Self {
+            labels: labels(&study, &table),
+            study,
+            table,
+            cohort,
+            variants,
+            saved,
+            saved_sources,
+            findings,
+            blind,
+        })
     }
 
     /// Roughly the memory that the data take while a run goes on: the table, the cohort and each scenario's copy.
     pub fn bytes(&self) -> u64 {
         let copies: usize = self.study.scenarios.values().map(|scenario| scenario.predictors().len()).sum();
-        8 * (self.table.rows * self.table.types().len() + self.cohort.weight.len() * (self.cohort.columns.len() + copies)) as u64
+        8 * (self.table.rows * self.table.types().len()
+            + self.cohort.weight.len() * (self.cohort.columns.len() + copies)) as u64
     }
 
     pub fn base(&self) -> Population<'_> {
@@ -56,11 +69,18 @@ impl Checked {
 
     pub fn variant_populations(&self) -> Vec<Population<'_>> {
         let variants = self.study.variants.iter().zip(self.variants.values());
-        variants.map(|((name, variant), cohort)| Population { variant: Some(name), study: &variant.study, cohort }).collect()
+        variants
+            .map(|((name, variant), cohort)| Population { variant: Some(name), study: &variant.study, cohort })
+            .collect()
     }
 }
 
-fn cohort(study: &Study, table: &Table, base: Option<&Cohort>, saved: &IndexMap<String, ModelFile>) -> Result<Cohort, Vec<Diagnostic>> {
+fn cohort(
+    study: &Study,
+    table: &Table,
+    base: Option<&Cohort>,
+    saved: &IndexMap<String, ModelFile>,
+) -> Result<Cohort, Vec<Diagnostic>> {
     let cohort = Cohort::new(study, table, base)?;
     let mut problems = checks::of_cohort(study, &cohort);
     problems.extend(saved::check(study, &cohort, saved));

@@ -22,12 +22,15 @@ pub fn of_study(study: &Study) -> Vec<Diagnostic> {
     for analysis in study.analyses.values() {
         let mut outcome = (analyses::find(&analysis.call.name).check)(&analysis.call.settings, study);
         if !super::asked_best(analysis).is_empty() && !share_tuning(study) {
-            let problem = Diagnostic::error(None, "`best` needs models that are scored on the same folds by the same metric");
+            let problem =
+                Diagnostic::error(None, "`best` needs models that are scored on the same folds by the same metric");
             outcome = Err(problem.hint("set `tuning` once, in `procedure`, and in no model"));
         } else if !super::asked_best(analysis).is_empty() && fitted(study).next().is_none() {
-            outcome = Err(Diagnostic::error(None, "`best` chooses among fitted models, and the study has none").hint("name the model"));
+            outcome = Err(Diagnostic::error(None, "`best` chooses among fitted models, and the study has none")
+                .hint("name the model"));
         }
-        problems.extend(outcome.err().map(|problem| Diagnostic { span: problem.span.or(Some(analysis.span)), ..problem }));
+        problems
+            .extend(outcome.err().map(|problem| Diagnostic { span: problem.span.or(Some(analysis.span)), ..problem }));
     }
     problems
 }
@@ -54,25 +57,43 @@ fn of_model(study: &Study, name: &str, model: &Model, call: &Call) -> Option<Dia
     let has_time = matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. });
     let metric = model.procedure.call("tuning").settings.text("metric");
     if has_time && !traits.time_to_event {
-        return problem(format!("`{learner}` would ignore the follow-up time of a time-to-event outcome"), "use `cox()`");
+        return problem(
+            format!("`{learner}` would ignore the follow-up time of a time-to-event outcome"),
+            "use `cox()`",
+        );
     }
     if !has_time && traits.time_to_event {
-        return problem(format!("`{learner}` needs a time-to-event outcome"), "use `logistic()`, or give the outcome a `time`, an `event` and a `horizon`");
+        return problem(
+            format!("`{learner}` needs a time-to-event outcome"),
+            "use `logistic()`, or give the outcome a `time`, an `event` and a `horizon`",
+        );
     }
     if has_time && model.procedure.call("calibrate").name != "none" {
-        return problem(format!("a sigmoid cannot calibrate `{name}`, as it would ignore censoring"), "remove `calibrate`");
+        return problem(
+            format!("a sigmoid cannot calibrate `{name}`, as it would ignore censoring"),
+            "remove `calibrate`",
+        );
     }
     if !has_time && matches!(metric, "c_index" | "uno_c") {
         return problem(format!("`{metric}` needs a time-to-event outcome"), "tune with `metric = auc`");
     }
     if metric == "brier" && !traits.probabilities {
-        return problem(format!("`{name}` gives no probabilities while it is tuned, so it has no Brier score"), "tune with `metric = auc`");
+        return problem(
+            format!("`{name}` gives no probabilities while it is tuned, so it has no Brier score"),
+            "tune with `metric = auc`",
+        );
     }
     if model.procedure.get("outer_folds").is_some() && study.splits.iter().any(|split| split.test) {
-        return problem("`outer_folds` has no effect in a study with a test partition".to_owned(), "remove it, or add `analysis folds = cross_validation(folds = 10)`");
+        return problem(
+            "`outer_folds` has no effect in a study with a test partition".to_owned(),
+            "remove it, or add `analysis folds = cross_validation(folds = 10)`",
+        );
     }
     if model.procedure.get("outer_folds").is_some() && !share(study, "outer_folds") {
-        return problem("all models are validated on the same folds".to_owned(), "set `outer_folds` once, in `procedure`");
+        return problem(
+            "all models are validated on the same folds".to_owned(),
+            "set `outer_folds` once, in `procedure`",
+        );
     }
     None
 }
@@ -89,7 +110,8 @@ pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
         _ => {}
     }
     let is_tested = study.splits.iter().any(|split| split.test);
-    let reported = cohort.partitions.iter().filter(|partition| partition.role == if is_tested { Role::Test } else { Role::Fit });
+    let reported =
+        cohort.partitions.iter().filter(|partition| partition.role == if is_tested { Role::Test } else { Role::Fit });
     let rows: Vec<u32> = reported.flat_map(|partition| partition.rows.iter().copied()).collect();
     problems.extend(study.models.iter().filter_map(|(name, model)| of_given(name, model, cohort, &rows)));
     problems
@@ -102,7 +124,10 @@ fn of_predictors(study: &Study, cohort: &Cohort, rows: &[u32]) -> Vec<Diagnostic
             let column = &cohort.columns[name];
             let problem = |message: String| Diagnostic::error(scenario.span, message);
             if rows.iter().all(|&row| column.is_missing(row as usize)) {
-                problems.push(problem(format!("`{name}` is missing in every row that models are fitted to")).hint("leave it out of the scenario"));
+                problems.push(
+                    problem(format!("`{name}` is missing in every row that models are fitted to"))
+                        .hint("leave it out of the scenario"),
+                );
             } else if column.levels().is_some()
                 && let Some(levels) = feature(column, rows).scale.levels().filter(|&levels| levels > MOST_LEVELS)
             {
@@ -115,7 +140,10 @@ fn of_predictors(study: &Study, cohort: &Cohort, rows: &[u32]) -> Vec<Diagnostic
                 let mut values = feature(&cohort.columns[column], rows).values;
                 values.retain(|value| !value.is_nan());
                 if cohort.columns[column].levels().is_some() || crate::stats::spline::knots(&values, *knots).is_none() {
-                    let problem = Diagnostic::error(scenario.span, format!("`{column}` has too few distinct numbers for a spline with {knots} knots"));
+                    let problem = Diagnostic::error(
+                        scenario.span,
+                        format!("`{column}` has too few distinct numbers for a spline with {knots} knots"),
+                    );
                     problems.push(problem.hint("use fewer knots, or the predictor as it is"));
                 }
             }
@@ -130,13 +158,24 @@ fn of_given(name: &str, model: &Model, cohort: &Cohort, rows: &[u32]) -> Option<
     let stated = feature(&cohort.columns[column], rows);
     let problem = |message: String, hint: &str| Some(Diagnostic::error(model.span, message).hint(hint));
     if matches!(stated.scale, Scale::Category(_)) {
-        return problem(format!("`{name}` needs numbers, and `{column}` holds levels"), "give each level its number with `case`, or take a labelled column's codes with `number(…)`");
+        return problem(
+            format!("`{name}` needs numbers, and `{column}` holds levels"),
+            "give each level its number with `case`, or take a labelled column's codes with `number(…)`",
+        );
     }
     let missing = stated.values.iter().filter(|value| value.is_nan()).count();
     if missing > 0 {
-        let hint = format!("leave them out with `cohort {{ include \"prediction known\" when not missing({column}) }}`");
+        let hint =
+            format!("leave them out with `cohort {{ include \"prediction known\" when not missing({column}) }}`");
         return problem(format!("`{name}` is missing in {missing} of the rows that it is evaluated on"), &hint);
     }
-    let stray = stated.values.iter().find(|value| !(0.0..=1.0).contains(*value)).filter(|_| matches!(model.kind, ModelKind::Risk(_)))?;
-    problem(format!("`{name}` is {stray} in one row, and a risk lies between 0 and 1"), "divide a percentage by 100, or use `score(…)` for a ranking")
+    let stray = stated
+        .values
+        .iter()
+        .find(|value| !(0.0..=1.0).contains(*value))
+        .filter(|_| matches!(model.kind, ModelKind::Risk(_)))?;
+    problem(
+        format!("`{name}` is {stray} in one row, and a risk lies between 0 and 1"),
+        "divide a percentage by 100, or use `score(…)` for a ranking",
+    )
 }

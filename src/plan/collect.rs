@@ -33,7 +33,11 @@ impl Plan<'_> {
             partitions: self.partitions(),
             characteristics: (self.characteristics)(run)?,
             models: ByModel::new(),
-            best: self.best.iter().map(|(scenario, best)| Ok((scenario.clone(), best.read(run)?.clone()))).collect::<Result<_, Failure>>()?,
+            best: self
+                .best
+                .iter()
+                .map(|(scenario, best)| Ok((scenario.clone(), best.read(run)?.clone())))
+                .collect::<Result<_, Failure>>()?,
             performance: IndexMap::new(),
             curves: IndexMap::new(),
             analyses: self.collect_analyses(run)?,
@@ -45,16 +49,24 @@ impl Plan<'_> {
         for planned in &self.models {
             let (model, separated) = planned.result(checked, run)?;
             results.models.entry(planned.scenario.clone()).or_default().insert(planned.name.clone(), model);
-            let fit = audit::Fit { scenario: planned.scenario.clone(), model: planned.name.clone(), separated, probabilities: Vec::new() };
+            let fit = audit::Fit {
+                scenario: planned.scenario.clone(),
+                model: planned.name.clone(),
+                separated,
+                probabilities: Vec::new(),
+            };
             fits.insert((&planned.scenario, &planned.name), fit);
         }
         for planned in &self.performances {
             let (evaluation, predictions) = (run.get(planned.evaluation)?, run.get(planned.predictions)?);
-            let metrics = evaluation.metrics.iter().map(|(metric, draws)| (metric.name().to_owned(), estimate(draws.summary())));
+            let metrics =
+                evaluation.metrics.iter().map(|(metric, draws)| (metric.name().to_owned(), estimate(draws.summary())));
             planned.insert(&mut results.performance, metrics.collect());
             planned.insert(&mut results.curves, curves(&evaluation.curves));
             if predictions.probabilities {
-                fits[&(&planned.scenario, &planned.model)].probabilities.push((planned.reported.name.to_owned(), predictions.values.clone()));
+                fits[&(&planned.scenario, &planned.model)]
+                    .probabilities
+                    .push((planned.reported.name.to_owned(), predictions.values.clone()));
             }
         }
         let findings = audit::of_fits(&checked.study, &results, &fits.into_values().collect::<Vec<_>>());
@@ -76,15 +88,26 @@ impl Plan<'_> {
         let checked = self.checked;
         let entry = |name: &str, partition: &Partition| {
             let is_reported = self.reported.iter().any(|reported| reported.name == name);
-            let design = checked.cohort.design(&partition.rows).ok().filter(|_| is_reported && checked.study.intervals.rao_wu).map(|design| {
-                let (strata, clusters) = (design.strata.len(), design.strata.iter().sum::<u32>() as usize);
-                results::Design { strata, clusters, degrees_of_freedom: clusters - strata }
-            });
+            let design = checked
+                .cohort
+                .design(&partition.rows)
+                .ok()
+                .filter(|_| is_reported && checked.study.intervals.rao_wu)
+                .map(|design| {
+                    let (strata, clusters) = (design.strata.len(), design.strata.iter().sum::<u32>() as usize);
+                    results::Design { strata, clusters, degrees_of_freedom: clusters - strata }
+                });
             let group = group(checked, &partition.rows, !checked.blind || partition.role != Role::Test);
             (name.to_owned(), results::Partition { group, design })
         };
         let own = checked.cohort.partitions.iter().map(|partition| entry(&partition.name, partition));
-        own.chain(self.reported.iter().filter(|reported| reported.is_cross_validated()).map(|cv| entry(cv.name, cv.partition))).collect()
+        own.chain(
+            self.reported
+                .iter()
+                .filter(|reported| reported.is_cross_validated())
+                .map(|cv| entry(cv.name, cv.partition)),
+        )
+        .collect()
     }
 }
 
@@ -96,7 +119,12 @@ impl super::Performance<'_> {
 }
 
 fn sources(checked: &Checked) -> Vec<results::Source> {
-    let source = |record: &Record, rows| results::Source { name: record.name.clone(), url: record.url.clone(), sha256: record.sha256.clone(), rows };
+    let source = |record: &Record, rows| results::Source {
+        name: record.name.clone(),
+        url: record.url.clone(),
+        sha256: record.sha256.clone(),
+        rows,
+    };
     let data = checked.table.sources.iter().map(|record| source(record, Some(record.rows)));
     data.chain(checked.saved_sources.iter().map(|record| source(record, None))).collect()
 }
@@ -106,10 +134,19 @@ fn flow(checked: &Checked) -> results::Flow {
     results::Flow {
         source: Some(flow.source),
         steps: (flow.steps.iter())
-            .map(|step| results::Step { label: step.label.clone(), removed: Some(step.removed), remaining: Some(step.remaining), unknown: Some(step.unknown) })
+            .map(|step| results::Step {
+                label: step.label.clone(),
+                removed: Some(step.removed),
+                remaining: Some(step.remaining),
+                unknown: Some(step.unknown),
+            })
             .collect(),
         joins: (checked.table.joins.iter())
-            .map(|join| results::Join { source: join.source.clone(), unmatched: Some(join.unmatched), unused: Some(join.unused) })
+            .map(|join| results::Join {
+                source: join.source.clone(),
+                unmatched: Some(join.unmatched),
+                unused: Some(join.unused),
+            })
             .collect(),
     }
 }
@@ -122,9 +159,14 @@ fn group(checked: &Checked, rows: &[u32], shows_outcomes: bool) -> results::Grou
         group.events = Some(subjects.outcome.events());
         group.prevalence = stats::prevalence(&subjects.outcome, &subjects.weight);
         if let Outcome::TimeToEvent { time, status, horizon } = &subjects.outcome {
-            let censored = time.iter().zip(status).filter(|&(time, &status)| status == Status::Censored && time < horizon).count();
+            let censored =
+                time.iter().zip(status).filter(|&(time, &status)| status == Status::Censored && time < horizon).count();
             let competing = status.iter().filter(|&&status| status == Status::Competing).count();
-            group.follow_up = Some(results::FollowUp { total: time.iter().sum(), censored: Some(censored), competing: Some(competing) });
+            group.follow_up = Some(results::FollowUp {
+                total: time.iter().sum(),
+                censored: Some(censored),
+                competing: Some(competing),
+            });
         }
     }
     group
@@ -141,11 +183,8 @@ fn curves(curves: &stats::Curves) -> results::Curves {
         roc: curves.roc.clone(),
         precision_recall: curves.precision_recall.clone(),
         calibration: curves.calibration.iter().map(bin).collect(),
-        confusion: curves.confusion.map(|[true_positive, false_positive, false_negative, true_negative]| results::Confusion {
-            true_positive,
-            false_positive,
-            false_negative,
-            true_negative,
+        confusion: curves.confusion.map(|[true_positive, false_positive, false_negative, true_negative]| {
+            results::Confusion { true_positive, false_positive, false_negative, true_negative }
         }),
     }
 }

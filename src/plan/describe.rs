@@ -11,12 +11,15 @@ use crate::tasks::{Reported, outer_folds};
 /// `review` adds the digest and what each variant changes.
 pub fn study(checked: &Checked, reported: &[Reported]) -> Description {
     let study = &checked.study;
-    let is_cross_validated = reported.iter().any(Reported::is_cross_validated) && study.models.values().any(|model| matches!(model.kind, ModelKind::Learner(_)));
+    let is_cross_validated = reported.iter().any(Reported::is_cross_validated)
+        && study.models.values().any(|model| matches!(model.kind, ModelKind::Learner(_)));
     let criterion = |criterion: &lang::Criterion| {
         let rule = criterion.condition.to_string();
         results::Criterion { include: criterion.include, label: label(&rule, &criterion.label), rule }
     };
-    let variant = |(name, variant): (&String, &lang::Variant)| (name.clone(), results::Variant { label: label(name, &variant.label), changes: Vec::new() });
+    let variant = |(name, variant): (&String, &lang::Variant)| {
+        (name.clone(), results::Variant { label: label(name, &variant.label), changes: Vec::new() })
+    };
     Description {
         title: study.title.clone(),
         digest: String::new(),
@@ -53,7 +56,8 @@ fn rules<const COUNT: usize>(named: [(&str, Option<&Expression>); COUNT]) -> Ind
 fn variables(checked: &Checked) -> IndexMap<String, results::Rule> {
     let study = &checked.study;
     let rule = |(name, label): (&String, &String)| {
-        let expression = study.variables.get(name).map_or_else(|| &study.columns[name], |variable| &variable.expression);
+        let expression =
+            study.variables.get(name).map_or_else(|| &study.columns[name], |variable| &variable.expression);
         let columns = study.lineage(expression).into_iter().map(|chain| chain.column).collect();
         (name.clone(), results::Rule { label: label.clone(), rule: expression.to_string(), columns })
     };
@@ -62,7 +66,9 @@ fn variables(checked: &Checked) -> IndexMap<String, results::Rule> {
 
 fn outcome(outcome: &lang::Outcome) -> results::Outcome {
     let (rules, horizon) = match &outcome.rule {
-        OutcomeRule::Binary { positive, negative } => (rules([("positive", Some(positive)), ("negative", negative.as_ref())]), None),
+        OutcomeRule::Binary { positive, negative } => {
+            (rules([("positive", Some(positive)), ("negative", negative.as_ref())]), None)
+        }
         OutcomeRule::TimeToEvent { time, event, competing, horizon } => {
             (rules([("time", Some(time)), ("event", Some(event)), ("competing", competing.as_ref())]), Some(*horizon))
         }
@@ -71,7 +77,11 @@ fn outcome(outcome: &lang::Outcome) -> results::Outcome {
 }
 
 fn survey(survey: &lang::Survey) -> IndexMap<String, String> {
-    let mut rules = rules([("weight", survey.weight.as_ref()), ("strata", survey.strata.as_ref()), ("cluster", survey.cluster.as_ref())]);
+    let mut rules = rules([
+        ("weight", survey.weight.as_ref()),
+        ("strata", survey.strata.as_ref()),
+        ("cluster", survey.cluster.as_ref()),
+    ]);
     let rule = survey.single_cluster.map(|rule| if rule == SingleCluster::Merge { "merge" } else { "certainty" });
     rules.extend(rule.map(|rule| ("single_cluster".to_owned(), rule.to_owned())));
     rules
@@ -79,8 +89,12 @@ fn survey(survey: &lang::Survey) -> IndexMap<String, String> {
 
 fn scenario(checked: &Checked, name: &str, scenario: &lang::Scenario) -> results::Scenario {
     let special = |term: &Term| match term {
-        Term::Spline { column, knots } => Some(format!("a restricted cubic spline of {} with {knots} knots", checked.labels[column])),
-        Term::Interaction(first, second) => Some(format!("the interaction of {} with {}", checked.labels[first], checked.labels[second])),
+        Term::Spline { column, knots } => {
+            Some(format!("a restricted cubic spline of {} with {knots} knots", checked.labels[column]))
+        }
+        Term::Interaction(first, second) => {
+            Some(format!("the interaction of {} with {}", checked.labels[first], checked.labels[second]))
+        }
         Term::Plain(_) | Term::AllExcept(_) => None,
     };
     results::Scenario {
@@ -95,7 +109,10 @@ fn split(checked: &Checked, split: &lang::Split) -> results::Split {
     match &split.rule {
         SplitRule::When(condition) => results::Split { rule: Some(condition.to_string()), ..described },
         SplitRule::Random { share, by_outcome, by } => {
-            let by = by_outcome.then(|| "the outcome".to_owned()).into_iter().chain(by.iter().map(|name| checked.labels[name].clone()));
+            let by = by_outcome
+                .then(|| "the outcome".to_owned())
+                .into_iter()
+                .chain(by.iter().map(|name| checked.labels[name].clone()));
             results::Split { share: Some(*share), by: by.collect(), ..described }
         }
     }
@@ -103,14 +120,24 @@ fn split(checked: &Checked, split: &lang::Split) -> results::Split {
 
 fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDescription {
     let study: &Study = &checked.study;
-    let given = |learner: &str, argument: String, method: String| (learner.to_owned(), format!("{learner}({argument})"), method);
+    let given = |learner: &str, argument: String, method: String| {
+        (learner.to_owned(), format!("{learner}({argument})"), method)
+    };
     let (learner, call, method) = match &model.kind {
         ModelKind::Learner(call) => (call.name.clone(), call.to_string(), learners::describe(call)),
-        ModelKind::Risk(rule) => given("risk", rule.clone(), format!("a given probability, {rule}, which was not fitted here")),
-        ModelKind::Score(rule) => given("score", rule.clone(), format!("a given score, {rule}, which only ranks and was not fitted here")),
+        ModelKind::Risk(rule) => {
+            given("risk", rule.clone(), format!("a given probability, {rule}, which was not fitted here"))
+        }
+        ModelKind::Score(rule) => {
+            given("score", rule.clone(), format!("a given score, {rule}, which only ranks and was not fitted here"))
+        }
         ModelKind::Saved(path) => {
             let file = path.value.rsplit(['/', '\\']).next().unwrap_or_default();
-            given("saved", format!("{file:?}"), format!("a model that another study exported as {file}, applied unchanged"))
+            given(
+                "saved",
+                format!("{file:?}"),
+                format!("a model that another study exported as {file}, applied unchanged"),
+            )
         }
     };
     let fitted = if let ModelKind::Learner(call) = &model.kind { Some(call) } else { None };
@@ -120,7 +147,11 @@ fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDe
         label: label(name, &model.label),
         fitted: fitted.is_some(),
         rebalances: fitted.is_some_and(|call| learners::traits(call).rebalances),
-        procedure: procedure_words::sentences(study, model, competes || fitted.is_some_and(|call| call.candidates().len() > 1)),
+        procedure: procedure_words::sentences(
+            study,
+            model,
+            competes || fitted.is_some_and(|call| call.candidates().len() > 1),
+        ),
         learner,
         call,
         method,
@@ -129,38 +160,74 @@ fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDe
 
 fn dataset(dataset: &lang::Dataset) -> results::Dataset {
     let file = |source: &lang::Source| source.location.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let names = |names: &[lang::Located<String>]| names.iter().map(|name| name.value.as_str()).collect::<Vec<_>>().join(", ");
+    let names =
+        |names: &[lang::Located<String>]| names.iter().map(|name| name.value.as_str()).collect::<Vec<_>>().join(", ");
     // Stacked parts repeat one another, and each sentence is said once.
     let mut sentences = IndexSet::new();
     if dataset.parts.len() > 1 {
         let files: Vec<String> = dataset.parts.iter().map(|part| file(&part.read)).collect();
         sentences.insert(format!("The rows of {} files were appended ({}).", files.len(), files.join(", ")));
     }
-    let one_to_one = dataset.parts.iter().flat_map(|part| &part.joins).filter(|join| matches!(join.kind, JoinKind::OneToOne)).count();
+    let one_to_one = dataset
+        .parts
+        .iter()
+        .flat_map(|part| &part.joins)
+        .filter(|join| matches!(join.kind, JoinKind::OneToOne))
+        .count();
     if let (Some(id), 1..) = (&dataset.id, one_to_one) {
-        let files = if one_to_one == 1 { "One further file was".to_owned() } else { format!("{one_to_one} further files were") };
+        let files = if one_to_one == 1 {
+            "One further file was".to_owned()
+        } else {
+            format!("{one_to_one} further files were")
+        };
         sentences.insert(format!("{files} joined one to one on {}, keeping rows with no match.", id.value));
     }
     for part in &dataset.parts {
         let part_name = file(&part.read);
         sentences.extend(part.joins.iter().filter_map(|join| match &join.kind {
             JoinKind::OneToOne => None,
-            JoinKind::ManyToOne { on } => Some(format!("{} was joined many to one on {}.", file(&join.source), on.value)),
+            JoinKind::ManyToOne { on } => {
+                Some(format!("{} was joined many to one on {}.", file(&join.source), on.value))
+            }
             JoinKind::Summarise { on, summaries } => {
                 let summaries: Vec<String> = summaries.iter().map(summary).collect();
-                Some(format!("{} was reduced to one row for each {}: {}.", file(&join.source), on.value, summaries.join("; ")))
+                Some(format!(
+                    "{} was reduced to one row for each {}: {}.",
+                    file(&join.source),
+                    on.value,
+                    summaries.join("; ")
+                ))
             }
         }));
-        sentences.extend(part.renames.iter().map(|(from, to)| format!("For the rows of {part_name}, {} was renamed {to}.", from.value)));
-        sentences.extend((!part.absent.is_empty()).then(|| format!("For the rows of {part_name}, {} could be absent, and then counted as missing.", names(&part.absent))));
+        sentences.extend(
+            part.renames
+                .iter()
+                .map(|(from, to)| format!("For the rows of {part_name}, {} was renamed {to}.", from.value)),
+        );
+        sentences.extend((!part.absent.is_empty()).then(|| {
+            format!(
+                "For the rows of {part_name}, {} could be absent, and then counted as missing.",
+                names(&part.absent)
+            )
+        }));
         let sources = [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source));
-        sentences.extend(sources.filter_map(|source| Some(format!("In {}, the cells {} counted as missing.", file(source), source.options.get("missing")?))));
+        sentences.extend(sources.filter_map(|source| {
+            Some(format!("In {}, the cells {} counted as missing.", file(source), source.options.get("missing")?))
+        }));
     }
     for missing in &dataset.missing {
         let codes: Vec<String> = missing.codes.iter().map(ToString::to_string).collect();
-        sentences.insert(format!("In {}, these codes counted as missing: {}.", names(&missing.columns), codes.join(", ")));
+        sentences.insert(format!(
+            "In {}, these codes counted as missing: {}.",
+            names(&missing.columns),
+            codes.join(", ")
+        ));
     }
-    let definitions: Vec<String> = dataset.variables.iter().map(|(name, variable)| format!("{} = {}", written(name), variable.expression)).collect();
+    let definitions: Vec<String> = dataset
+        .variables
+        .iter()
+        .map(|(name, variable)| format!("{} = {}", written(name), variable.expression))
+        .collect();
     sentences.extend((!definitions.is_empty()).then(|| format!("Its own variables were: {}.", definitions.join("; "))));
     results::Dataset {
         name: dataset.name.clone(),
@@ -173,6 +240,16 @@ fn dataset(dataset: &lang::Dataset) -> results::Dataset {
 
 fn summary(summary: &lang::Summary) -> String {
     let named = rules([("by", summary.by.as_ref()), ("when", summary.when.as_ref())]);
-    let arguments: Vec<String> = summary.value.iter().map(ToString::to_string).chain(named.iter().map(|(name, rule)| format!("{name} = {rule}"))).collect();
-    format!("{} = {}({})", written(&summary.name), format!("{:?}", summary.reducer).to_lowercase(), arguments.join(", "))
+    let arguments: Vec<String> = summary
+        .value
+        .iter()
+        .map(ToString::to_string)
+        .chain(named.iter().map(|(name, rule)| format!("{name} = {rule}")))
+        .collect();
+    format!(
+        "{} = {}({})",
+        written(&summary.name),
+        format!("{:?}", summary.reducer).to_lowercase(),
+        arguments.join(", ")
+    )
 }

@@ -23,11 +23,18 @@ impl Plan<'_> {
         let planned = self.models.iter().find(|planned| planned.scenario == scenario && planned.name == name);
         let (setup, predictor) = planned.and_then(|planned| planned.predictor.as_ref()).expect("the model was fitted");
         let study = &self.checked.study;
-        let named = |name: &str, label: Option<&String>| Named { name: name.to_owned(), label: label.map_or(name, String::as_str).to_owned() };
+        let named = |name: &str, label: Option<&String>| Named {
+            name: name.to_owned(),
+            label: label.map_or(name, String::as_str).to_owned(),
+        };
         let about = About {
             model: named(name, study.models[name].label.as_ref()),
             outcome: named(&study.outcome.name, study.outcome.label.as_ref()),
-            horizon: if let OutcomeRule::TimeToEvent { horizon, .. } = study.outcome.rule { Some(horizon) } else { None },
+            horizon: if let OutcomeRule::TimeToEvent { horizon, .. } = study.outcome.rule {
+                Some(horizon)
+            } else {
+                None
+            },
             predictors: setup.predictors.iter().map(|name| named(name, self.checked.labels.get(name))).collect(),
             finish: predictor.finishing.read(run)?,
         };

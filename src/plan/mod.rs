@@ -71,14 +71,16 @@ struct Performance<'a> {
 impl<'a> Plan<'a> {
     pub fn new(checked: &'a Checked) -> Result<Self, Vec<Diagnostic>> {
         let (study, base) = (&checked.study, checked.base());
-        let mut planner = Planner::new(Graph::new(kinds()), base, checked.variant_populations(), &checked.saved, checked.blind);
+        let mut planner =
+            Planner::new(Graph::new(kinds()), base, checked.variant_populations(), &checked.saved, checked.blind);
         let (entries, reported) = (Entry::all(study), planner.reported(base));
         let resamples = if reported.iter().any(Reported::is_cross_validated) { outer_folds(base) } else { 0 };
         planner.allow(&entries, 1 + resamples).map_err(|problem| vec![problem])?;
 
         let contested = study.scenarios.keys().filter(|scenario| has_best(study, scenario));
-        let best: IndexMap<_, _> =
-            contested.map(|scenario| (scenario.clone(), planner.name(&Entry { scenario: scenario.clone(), model: Which::Best }))).collect();
+        let best: IndexMap<_, _> = contested
+            .map(|scenario| (scenario.clone(), planner.name(&Entry { scenario: scenario.clone(), model: Which::Best })))
+            .collect();
         let (mut models, mut performances) = (Vec::new(), Vec::new());
         for entry in entries {
             let Which::Named(model) = &entry.model else { continue };
@@ -86,24 +88,38 @@ impl<'a> Plan<'a> {
             models.push(PlannedModel::new(&mut planner, &entry, model, competes));
             for &reported in &reported {
                 let predictions = planner.predictions(&entry, reported);
-                let evaluation = planner.evaluation(&entry.to_string(), predictions, reported).map_err(|problem| vec![problem])?;
-                performances.push(Performance { scenario: entry.scenario.clone(), model: model.clone(), reported, predictions, evaluation });
+                let evaluation =
+                    planner.evaluation(&entry.to_string(), predictions, reported).map_err(|problem| vec![problem])?;
+                performances.push(Performance {
+                    scenario: entry.scenario.clone(),
+                    model: model.clone(),
+                    reported,
+                    predictions,
+                    evaluation,
+                });
             }
         }
-        let characteristics = analyses::characteristics::by_partition(&checked.labels, &mut planner).map_err(|problem| vec![problem])?;
+        let characteristics =
+            analyses::characteristics::by_partition(&checked.labels, &mut planner).map_err(|problem| vec![problem])?;
         let analyses = plan_analyses(checked, &mut planner)?;
         Ok(Self { graph: planner.graph, checked, models, best, performances, reported, characteristics, analyses })
     }
 }
 
-fn plan_analyses<'a>(checked: &'a Checked, planner: &mut Planner<'a>) -> Result<IndexMap<&'a str, Collect<'a>>, Vec<Diagnostic>> {
+fn plan_analyses<'a>(
+    checked: &'a Checked,
+    planner: &mut Planner<'a>,
+) -> Result<IndexMap<&'a str, Collect<'a>>, Vec<Diagnostic>> {
     let (mut planned, mut problems) = (IndexMap::new(), Vec::new());
     for (name, line) in &checked.study.analyses {
         let analysis = analyses::find(&line.call.name);
         if checked.blind && !analysis.blind {
             continue;
         }
-        match (analysis.plan)(Request { name, settings: &line.call.settings, span: line.span, labels: &checked.labels }, planner) {
+        match (analysis.plan)(
+            Request { name, settings: &line.call.settings, span: line.span, labels: &checked.labels },
+            planner,
+        ) {
             Ok(collect) => drop(planned.insert(name.as_str(), collect)),
             Err(problem) => problems.push(Diagnostic { span: problem.span.or(Some(line.span)), ..problem }),
         }

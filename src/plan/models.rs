@@ -37,13 +37,15 @@ impl<'a> PlannedModel<'a> {
         let Some((setup, predictor)) = &self.predictor else { return Ok((model, Vec::new())) };
         let finish = predictor.finishing.read(run)?;
         model.threshold = finish.threshold;
-        model.calibration = finish.sigmoid.map(|sigmoid| results::Calibration { intercept: sigmoid.intercept, slope: sigmoid.slope });
+        model.calibration =
+            finish.sigmoid.map(|sigmoid| results::Calibration { intercept: sigmoid.intercept, slope: sigmoid.slope });
         let Some((tuned, summary)) = &self.fitted else { return Ok((model, Vec::new())) };
 
         let learner = run.get(tuned.recipe.learner)?;
         model.settings = as_json(&learner.settings, |_| true);
         (model.tuning_score, model.tuning) = tuning(tuned, run)?;
-        let folder = if learners::traits(&learner).holds_rows && !checked.study.public { "private/models" } else { "models" };
+        let folder =
+            if learners::traits(&learner).holds_rows && !checked.study.public { "private/models" } else { "models" };
         model.file = Some(format!("{folder}/{}.{}.model", self.scenario, self.name));
 
         let Summary { encoder, regression } = &*run.get(*summary)?;
@@ -52,13 +54,20 @@ impl<'a> PlannedModel<'a> {
         model.selected = procedure.get("select").map(|_| names.terms(&setup.terms));
         let Some(regression) = regression else { return Ok((model, Vec::new())) };
         let by_name = |part: fn(&Coefficient) -> Option<f64>| -> IndexMap<String, Option<f64>> {
-            let slopes = encoder.columns.iter().zip(&regression.coefficients).map(|(column, value)| (names.column(column), part(value)));
+            let slopes = encoder
+                .columns
+                .iter()
+                .zip(&regression.coefficients)
+                .map(|(column, value)| (names.column(column), part(value)));
             [("intercept".to_owned(), part(&regression.intercept))].into_iter().chain(slopes).collect()
         };
         model.coefficients = Some(by_name(|coefficient| coefficient.estimate));
         // These standard errors hold only for independent rows of equal weight, and terms that were fixed beforehand.
         let survey = &checked.study.survey;
-        let is_simple = survey.weight.is_none() && survey.cluster.is_none() && checked.cohort.person.is_none() && model.selected.is_none();
+        let is_simple = survey.weight.is_none()
+            && survey.cluster.is_none()
+            && checked.cohort.person.is_none()
+            && model.selected.is_none();
         let errors = by_name(|coefficient| coefficient.standard_error);
         model.standard_errors = Some(errors).filter(|errors| is_simple && errors.values().any(Option::is_some));
         Ok((model, regression.separated.iter().map(|&feature| setup.predictors[feature].clone()).collect()))
@@ -72,10 +81,13 @@ fn as_json(settings: &Settings, keep: impl Fn(&str) -> bool) -> IndexMap<String,
 fn tuning(tuned: &Tuned, run: &Run) -> Result<(Option<f64>, Vec<results::Candidate>), Failure> {
     let Some(scores) = &tuned.scores else { return Ok((None, Vec::new())) };
     let candidates = &tuned.recipe.candidates;
-    let is_searched = |name: &str| candidates.iter().any(|candidate| candidate.settings.get(name) != candidates[0].settings.get(name));
+    let is_searched = |name: &str| {
+        candidates.iter().any(|candidate| candidate.settings.get(name) != candidates[0].settings.get(name))
+    };
     let mut listed = Vec::new();
     for (candidate, &score) in candidates.iter().zip(&scores.options).filter(|_| candidates.len() > 1) {
-        listed.push(results::Candidate { settings: as_json(&candidate.settings, is_searched), score: *run.get(score)? });
+        listed
+            .push(results::Candidate { settings: as_json(&candidate.settings, is_searched), score: *run.get(score)? });
     }
     Ok((Some(*run.get(*scores.read(run)?)?), listed))
 }
@@ -102,8 +114,14 @@ impl Names<'_> {
     }
 
     fn terms(&self, terms: &[Term]) -> Vec<String> {
-        let kept = terms.iter().enumerate().filter(|(position, _)| self.encoder.columns.iter().any(|column| column.term == *position));
-        kept.map(|(_, term)| term.features().iter().map(|&feature| self.predictors[feature].as_str()).collect::<Vec<_>>().join(":")).collect()
+        let kept = terms
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| self.encoder.columns.iter().any(|column| column.term == *position));
+        kept.map(|(_, term)| {
+            term.features().iter().map(|&feature| self.predictors[feature].as_str()).collect::<Vec<_>>().join(":")
+        })
+        .collect()
     }
 
     fn knots(&self) -> IndexMap<String, Vec<f64>> {

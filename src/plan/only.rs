@@ -8,7 +8,9 @@ pub fn only(study: &Study, names: &[String]) -> Result<Study, Vec<Diagnostic>> {
     let known = || study.models.keys().chain(study.scenarios.keys()).chain(study.analyses.keys()).map(String::as_str);
     if let Some(name) = names.iter().find(|name| known().all(|known| known != *name)) {
         let problem = Diagnostic::error(None, format!("`--only {name}` names no model, scenario or analysis"));
-        return Err(vec![problem.hint(format!("name one of {}", known().collect::<Vec<_>>().join(", "))).suggest(name, known())]);
+        return Err(vec![
+            problem.hint(format!("name one of {}", known().collect::<Vec<_>>().join(", "))).suggest(name, known()),
+        ]);
     }
     let mut cut = study.clone();
     if names.is_empty() {
@@ -19,7 +21,10 @@ pub fn only(study: &Study, names: &[String]) -> Result<Study, Vec<Diagnostic>> {
         let is_part = |name: &&String| !study.analyses.contains_key(*name);
         return match names.iter().find(is_part) {
             None => Ok(cut),
-            Some(name) => Err(vec![Diagnostic::error(None, format!("an analysis may use every model and scenario, so `--only` cannot name `{name}` too"))]),
+            Some(name) => Err(vec![Diagnostic::error(
+                None,
+                format!("an analysis may use every model and scenario, so `--only` cannot name `{name}` too"),
+            )]),
         };
     }
     cut.variants.clear();

@@ -21,18 +21,28 @@ impl Plan<'_> {
         let (design, has_datasets) = (cohort.design_columns(), self.checked.study.datasets.len() > 1);
         let mut header = vec!["id", "partition", "scenario", "model", "outcome", "probability"];
         header.extend(design.iter().map(|(name, _)| name));
-        header.extend(matches!(cohort.outcome, Outcome::TimeToEvent { .. }).then_some(["time", "competing"]).into_iter().flatten());
+        header.extend(
+            matches!(cohort.outcome, Outcome::TimeToEvent { .. })
+                .then_some(["time", "competing"])
+                .into_iter()
+                .flatten(),
+        );
         header.extend(has_datasets.then_some("dataset"));
 
         // A row's own cells are the same for every model, so they are spelled once.
         let spell = |&row: &u32| {
             let (row, source) = (row as usize, cohort.source_rows[row as usize] as usize);
-            let mut tail: Vec<String> = design.iter().map(|(_, column)| cell(&column.text(row).unwrap_or_default())).collect();
+            let mut tail: Vec<String> =
+                design.iter().map(|(_, column)| cell(&column.text(row).unwrap_or_default())).collect();
             if let Outcome::TimeToEvent { time, competing, .. } = &cohort.outcome {
                 tail.extend([time[row].to_string(), u8::from(competing[row]).to_string()]);
             }
             tail.extend(has_datasets.then(|| cell(table.dataset(source))));
-            (cell(&table.id(source)), u8::from(cohort.outcome.is_event(row)), tail.iter().flat_map(|cell| [",", cell]).collect::<String>())
+            (
+                cell(&table.id(source)),
+                u8::from(cohort.outcome.is_event(row)),
+                tail.iter().flat_map(|cell| [",", cell]).collect::<String>(),
+            )
         };
         let mut parts = vec![header.join(",") + "\n"];
         for reported in &self.reported {

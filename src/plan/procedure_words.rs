@@ -55,8 +55,14 @@ fn selection(study: &Study, steps: &Value) -> String {
     let regression = if matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. }) { "Cox" } else { "logistic" };
     let step = |step: &Call| match step.name.as_str() {
         "missing_below" => format!("keeping those missing in under {} of rows", percent(step.settings.number("share"))),
-        "univariable" => format!("keeping those with p < {} in a score test of each alone in a {regression} regression", step.settings.number("p")),
-        _ => format!("forward selection in a {regression} regression, by score tests with p < {} to enter", step.settings.number("p")),
+        "univariable" => format!(
+            "keeping those with p < {} in a score test of each alone in a {regression} regression",
+            step.settings.number("p")
+        ),
+        _ => format!(
+            "forward selection in a {regression} regression, by score tests with p < {} to enter",
+            step.settings.number("p")
+        ),
     };
     let steps: Vec<String> = steps.items().iter().filter_map(Value::call).map(step).collect();
     format!("Predictors were selected afresh within every fit, by {}.", steps.join(", and then by "))
@@ -68,7 +74,11 @@ fn tuning(study: &Study, settings: &Settings) -> String {
         1 => String::new(),
         repeats => format!(", repeated {repeats} times"),
     };
-    let persons = if study.datasets.iter().any(|dataset| dataset.person.is_some()) { ", with each person's rows kept together" } else { "" };
+    let persons = if study.datasets.iter().any(|dataset| dataset.person.is_some()) {
+        ", with each person's rows kept together"
+    } else {
+        ""
+    };
     format!(
         "Candidates were scored by their mean {}{metric} in {}-fold cross-validation of the fit rows, stratified by outcome{repeats}{persons}. \
          All models shared the folds, and a tie went to the first candidate.",
@@ -85,7 +95,10 @@ fn held_out(study: &Study, procedure: &Settings) -> String {
     if study.splits.iter().any(|split| !split.test) {
         return "the calibration partition".to_owned();
     }
-    format!("out-of-fold predictions from {}-fold cross-validation of the fit rows", procedure.call("tuning").settings.whole("folds"))
+    format!(
+        "out-of-fold predictions from {}-fold cross-validation of the fit rows",
+        procedure.call("tuning").settings.whole("folds")
+    )
 }
 
 fn calibration(study: &Study, procedure: &Settings, is_calibrated: bool) -> String {
@@ -93,11 +106,15 @@ fn calibration(study: &Study, procedure: &Settings, is_calibrated: bool) -> Stri
         return "Predicted probabilities were used as the model gave them, with no recalibration.".to_owned();
     }
     let (weighted, rows) = (weighted(study), held_out(study, procedure));
-    format!("Predictions were calibrated by a {weighted}logistic regression of the outcome on the model's score (sigmoid calibration), fitted to {rows}.")
+    format!(
+        "Predictions were calibrated by a {weighted}logistic regression of the outcome on the model's score (sigmoid calibration), fitted to {rows}."
+    )
 }
 
 fn threshold(study: &Study, procedure: &Settings, rule: &Value) -> String {
-    let Some(rule) = rule.call() else { return format!("A row was flagged when its prediction was at or above {rule}, a threshold fixed in advance.") };
+    let Some(rule) = rule.call() else {
+        return format!("A row was flagged when its prediction was at or above {rule}, a threshold fixed in advance.");
+    };
     let (weighted, target) = (weighted(study), || percent(rule.settings.number("at_least")));
     let choice = match rule.name.as_str() {
         "sensitivity" => format!("the highest threshold with a {weighted}sensitivity of at least {}", target()),

@@ -16,9 +16,14 @@ pub fn load(study: &mut Study, sources: &Sources) -> Result<(Files, Vec<Record>)
         let ModelKind::Saved(path) = &model.kind else { continue };
         let problem = |cause: String| vec![Diagnostic::error(path.span, cause)];
         let (bytes, record) = sources.bytes(&path.value).map_err(|error| problem(error.to_string()))?;
-        let file = ModelFile::from_bytes(&bytes).map_err(|error| problem(format!("cannot use {}: {error}", record.name)))?;
+        let file =
+            ModelFile::from_bytes(&bytes).map_err(|error| problem(format!("cannot use {}: {error}", record.name)))?;
         for name in file.about.predictors.iter().map(|predictor| predictor.name.clone()) {
-            let node = if study.variables.contains_key(&name) { Node::Variable(name.clone()) } else { Node::Column(name.clone()) };
+            let node = if study.variables.contains_key(&name) {
+                Node::Variable(name.clone())
+            } else {
+                Node::Column(name.clone())
+            };
             study.columns.entry(name).or_insert(Expression { node, span: path.span });
         }
         files.insert(name, file);

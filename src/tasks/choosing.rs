@@ -26,7 +26,10 @@ impl Task for TuningScore {
             values.extend(stats::point(self.metric, &subjects.outcome, &scores, &subjects.weight));
         }
         if values.is_empty() {
-            return Err(Failure::new(format!("`{}` is undefined in every tuning fold: use fewer folds", self.metric.name())));
+            return Err(Failure::new(format!(
+                "`{}` is undefined in every tuning fold: use fewer folds",
+                self.metric.name()
+            )));
         }
         Ok(values.iter().sum::<f64>() / values.len() as f64)
     }

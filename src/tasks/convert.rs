@@ -20,7 +20,11 @@ pub fn subjects(cohort: &Cohort, rows: &[u32]) -> Subjects {
                 (_, true) => Status::Competing,
                 _ => Status::Censored,
             };
-            Outcome::TimeToEvent { time: select(time, rows), status: rows.iter().map(status).collect(), horizon: *horizon }
+            Outcome::TimeToEvent {
+                time: select(time, rows),
+                status: rows.iter().map(status).collect(),
+                horizon: *horizon,
+            }
         }
     };
     let person = cohort.person.as_ref().map(|person| select(person, rows));
@@ -46,7 +50,10 @@ pub fn feature(column: &Column, rows: &[u32]) -> Feature {
 }
 
 pub fn frame(cohort: &Cohort, predictors: &[String], rows: &[u32]) -> Frame {
-    Frame { rows: rows.len(), features: predictors.par_iter().map(|name| feature(&cohort.columns[name], rows)).collect() }
+    Frame {
+        rows: rows.len(),
+        features: predictors.par_iter().map(|name| feature(&cohort.columns[name], rows)).collect(),
+    }
 }
 
 /// The replicates for the intervals of these rows of the cohort.

@@ -42,7 +42,10 @@ impl Task for Evaluate {
         let Observed { outcome, weight, resampling } = &*observed;
         let metrics = stats::metrics_for(outcome, &predictions);
         let draws = stats::draws(&metrics, outcome, &predictions, weight, resampling);
-        Ok(Evaluation { metrics: metrics.into_iter().zip(draws).collect(), curves: stats::curves(outcome, &predictions, weight, resampling) })
+        Ok(Evaluation {
+            metrics: metrics.into_iter().zip(draws).collect(),
+            curves: stats::curves(outcome, &predictions, weight, resampling),
+        })
     }
 }
 

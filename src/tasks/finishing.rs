@@ -19,7 +19,9 @@ impl Task for Calibrate {
 
     fn run(&self, inputs: &Inputs) -> Result<Sigmoid, Failure> {
         let (scores, subjects) = Scored::pooled(&self.held_out, inputs)?;
-        let Outcome::Binary(cases) = &subjects.outcome else { return Err(crate::learn::Error::WrongOutcome("a sigmoid").into()) };
+        let Outcome::Binary(cases) = &subjects.outcome else {
+            return Err(crate::learn::Error::WrongOutcome("a sigmoid").into());
+        };
         Ok(Sigmoid::fit(&Finish::sigmoid_inputs(&scores), cases, &subjects.unit_weight())?)
     }
 }

@@ -41,7 +41,12 @@ pub struct Prepared {
 impl Prepared {
     pub fn with<T>(&self, inputs: &Inputs, work: impl FnOnce(&Lesson) -> Result<T, Failure>) -> Result<T, Failure> {
         let (sample, preparation) = (self.sample.resolve(inputs)?, inputs.get(self.preparation)?);
-        work(&Lesson { view: sample.view(), subjects: &sample.subjects, preparation: &preparation, seed: Seed(self.seed) })
+        work(&Lesson {
+            view: sample.view(),
+            subjects: &sample.subjects,
+            preparation: &preparation,
+            seed: Seed(self.seed),
+        })
     }
 }
 
@@ -74,7 +79,10 @@ impl Holdout {
     fn run_for(&self, inputs: &Inputs, learners: &[&Call]) -> Result<Vec<Result<Vec<Predictions>, Failure>>, Failure> {
         let resolve = |target: &Option<Sample>| target.as_ref().map(|sample| sample.resolve(inputs)).transpose();
         let samples: Vec<Option<Resolved>> = self.targets.iter().map(resolve).collect::<Result<_, _>>()?;
-        let targets: Vec<Target> = samples.iter().map(|sample| sample.as_ref().map_or(Target::Own, |sample| Target::Other(sample.view()))).collect();
+        let targets: Vec<Target> = samples
+            .iter()
+            .map(|sample| sample.as_ref().map_or(Target::Own, |sample| Target::Other(sample.view())))
+            .collect();
         let scores = self.rows.with(inputs, |lesson| Ok(lesson.fit_and_score(learners, &targets)))?;
         Ok(scores.into_iter().map(|scores| scores?.into_iter().map(finite).collect()).collect())
     }
@@ -90,7 +98,8 @@ impl Task for Holdout {
 
     fn run_siblings(siblings: &[(Self, Inputs)]) -> Vec<Result<Self::Output, Failure>> {
         let together = || {
-            let learners: Vec<_> = siblings.iter().map(|(task, inputs)| inputs.get(task.learner)).collect::<Result<_, _>>()?;
+            let learners: Vec<_> =
+                siblings.iter().map(|(task, inputs)| inputs.get(task.learner)).collect::<Result<_, _>>()?;
             let (first, inputs) = &siblings[0];
             first.run_for(inputs, &learners.iter().map(|learner| &**learner).collect::<Vec<_>>())
         };
@@ -171,6 +180,8 @@ impl Task for Summarise {
 
     fn run(&self, inputs: &Inputs) -> Result<Summary, Failure> {
         let fit = inputs.get(self.fit)?;
-        self.rows.with(inputs, |lesson| Ok(Summary { encoder: fit.encoder.clone(), regression: Regression::of(&fit, lesson) }))
+        self.rows.with(inputs, |lesson| {
+            Ok(Summary { encoder: fit.encoder.clone(), regression: Regression::of(&fit, lesson) })
+        })
     }
 }

@@ -16,7 +16,8 @@ pub use finishing::{Finishing, Predictor};
 pub use fitting::{Prepared, Summarise, Summary};
 pub use model_file::{About, ModelFile, ModelFileError, Named};
 pub use planner::{
-    Choice, Entry, GIVEN, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which, outer_folds,
+    Choice, Entry, GIVEN, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which,
+    outer_folds,
 };
 pub use rows::{Development, Resolved, Rows, Sample};
 

@@ -40,10 +40,21 @@ pub struct Rows {
 #[derive(Debug, Clone, Hash, Serialize, Deserialize)]
 pub(super) enum Pick {
     /// The rows of this fold, or those of all the others.
-    Fold { seed: u64, folds: usize, fold: usize, inside: bool },
-    Bootstrap { seed: u64 },
+    Fold {
+        seed: u64,
+        folds: usize,
+        fold: usize,
+        inside: bool,
+    },
+    Bootstrap {
+        seed: u64,
+    },
     /// The rows of this group, or those of all the others. `groups` covers the whole partition.
-    Group { groups: Ref<Vec<u32>>, group: u32, inside: bool },
+    Group {
+        groups: Ref<Vec<u32>>,
+        group: u32,
+        inside: bool,
+    },
 }
 
 /// Rows with their predictors.
@@ -59,10 +70,16 @@ impl Rows {
         let mut subjects = Subjects::clone(&inputs.get(self.subjects)?.0);
         let mut positions = every_row(subjects.rows());
         for pick in &self.picks {
-            let matching = |groups: Vec<u32>, group, inside| (0..).zip(groups).filter(|(_, own)| (*own == group) == inside).map(|(row, _)| row).collect();
+            let matching = |groups: Vec<u32>, group, inside| {
+                (0..).zip(groups).filter(|(_, own)| (*own == group) == inside).map(|(row, _)| row).collect()
+            };
             let kept: Vec<u32> = match *pick {
-                Pick::Fold { seed, folds, fold, inside } => matching(folds::folds(&subjects, folds, Seed(seed)), fold as u32, inside),
-                Pick::Group { groups, group, inside } => matching(select(&inputs.get(groups)?, &positions), group, inside),
+                Pick::Fold { seed, folds, fold, inside } => {
+                    matching(folds::folds(&subjects, folds, Seed(seed)), fold as u32, inside)
+                }
+                Pick::Group { groups, group, inside } => {
+                    matching(select(&inputs.get(groups)?, &positions), group, inside)
+                }
                 Pick::Bootstrap { seed } => {
                     // The copies of a row are one person, or later folds would test on what they learned.
                     let kept = folds::bootstrap(&subjects, Seed(seed));
@@ -110,7 +127,10 @@ impl Scored {
             subjects.weight.extend(more.weight);
             match (&mut subjects.outcome, more.outcome) {
                 (Outcome::Binary(cases), Outcome::Binary(more)) => cases.extend(more),
-                (Outcome::TimeToEvent { time, status, .. }, Outcome::TimeToEvent { time: times, status: statuses, .. }) => {
+                (
+                    Outcome::TimeToEvent { time, status, .. },
+                    Outcome::TimeToEvent { time: times, status: statuses, .. },
+                ) => {
                     time.extend(times);
                     status.extend(statuses);
                 }

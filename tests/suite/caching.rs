@@ -60,7 +60,13 @@ fn rerun(project: &Project, file: &str, from: &str, to: &str, starts: &[(&str, u
 #[test]
 fn cosmetic_edits_compute_nothing() {
     let project = after_a_run();
-    for (from, to) in [("let lowest", "# A comment.\nlet lowest"), ("0.2,", "0.20,"), ("\"Ridge\"", "\"Penalised\""), ("ridge", "shrunk"), ("all =", "every =")] {
+    for (from, to) in [
+        ("let lowest", "# A comment.\nlet lowest"),
+        ("0.2,", "0.20,"),
+        ("\"Ridge\"", "\"Penalised\""),
+        ("ridge", "shrunk"),
+        ("all =", "every ="),
+    ] {
         assert_eq!(rerun(&project, "a.study", from, to, &[])["computed"], 0, "{to}");
     }
     assert!(project.read("out/report.html").contains("Penalised"));
@@ -101,7 +107,8 @@ fn a_threshold_or_a_replicate_count_costs_no_fit() {
 #[test]
 fn no_test_value_reaches_a_model() {
     let project = after_a_run();
-    let models = || ["ridge", "trees"].map(|name| fs::read(project.path(&format!("out/models/all.{name}.model"))).unwrap());
+    let models =
+        || ["ridge", "trees"].map(|name| fs::read(project.path(&format!("out/models/all.{name}.model"))).unwrap());
     let (before, results) = (models(), project.results());
     let data = project.read("data.csv");
     // Another weight, other predictors, a level that sorts first, and the other outcome.
@@ -178,7 +185,13 @@ fn the_number_of_threads_changes_no_byte() {
     let project = Project::simulated(2000, PARALLEL);
     let outputs = |jobs: usize| {
         project.succeed(&format!("run --jobs {jobs} --cache cache{jobs} --out out{jobs}"));
-        let files = ["results.json", "private/predictions.csv", "models/all.trees.model", "models/all.forest.model", "report.html"];
+        let files = [
+            "results.json",
+            "private/predictions.csv",
+            "models/all.trees.model",
+            "models/all.forest.model",
+            "report.html",
+        ];
         files.map(|name| fs::read(project.path(&format!("out{jobs}/{name}"))).unwrap())
     };
     let alone = outputs(1);
@@ -188,7 +201,9 @@ fn the_number_of_threads_changes_no_byte() {
 #[test]
 fn runs_can_share_an_empty_cache() {
     let project = Project::simulated(1000, PARALLEL);
-    let start = |run| project.command(&format!("run --out out{run}")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let start = |run| {
+        project.command(&format!("run --out out{run}")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+    };
     assert!([0, 1, 2, 3].map(start).iter_mut().all(|child| child.wait().unwrap().success()));
     assert!((1..4).all(|run| project.read(&format!("out{run}/results.json")) == project.read("out0/results.json")));
     project.succeed("cache check");
@@ -212,7 +227,10 @@ fn a_hundred_kills_lose_nothing_and_change_nothing() {
         std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..5_000 + 30 * kill * kill)));
         child.kill().unwrap();
         child.wait().unwrap();
-        let whole = objects(&project).iter().filter(|path| !path.file_name().unwrap().to_string_lossy().starts_with('.')).count();
+        let whole = objects(&project)
+            .iter()
+            .filter(|path| !path.file_name().unwrap().to_string_lossy().starts_with('.'))
+            .count();
         assert!(whole >= stored);
         stored = whole;
     }

@@ -81,9 +81,12 @@ impl Project {
     /// A copy of a folder in `experiments`.
     pub fn experiment(name: &str) -> Self {
         let mut project = Self(TempDir::new().unwrap());
-        for entry in fs::read_dir(repository("experiments").join(name)).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        for entry in
+            fs::read_dir(repository("experiments").join(name)).unwrap().flatten().filter(|entry| entry.path().is_file())
+        {
             let file = entry.file_name().into_string().unwrap();
-            project = project.file(if file.ends_with(".study") { "a.study" } else { &file }, fs::read(entry.path()).unwrap());
+            project =
+                project.file(if file.ends_with(".study") { "a.study" } else { &file }, fs::read(entry.path()).unwrap());
         }
         project
     }
@@ -125,7 +128,8 @@ impl Project {
     pub fn call(&self, arguments: &str) -> Outcome {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        let outcome = Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) };
+        let outcome =
+            Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) };
         assert!(!outcome.stderr.contains("panicked"), "{}", outcome.stderr);
         outcome
     }
@@ -141,7 +145,12 @@ impl Project {
     #[track_caller]
     pub fn refuse(&self, arguments: &str, words: &str) -> Outcome {
         let outcome = self.call(arguments);
-        assert!(outcome.status == 1 && format!("{}{}", outcome.stdout, outcome.stderr).contains(words), "{}{}", outcome.stdout, outcome.stderr);
+        assert!(
+            outcome.status == 1 && format!("{}{}", outcome.stdout, outcome.stderr).contains(words),
+            "{}{}",
+            outcome.stdout,
+            outcome.stderr
+        );
         outcome
     }
 

@@ -34,7 +34,9 @@ impl Conditional {
             kernels::add_scaled(sums.values_mut(), 1.0, kernels::gram(&x, &vec![0.0; size], &vec![1.0; rows]).values());
         }
         let mean = |row, column| sums[(row, column)] / sums[(0, 0)];
-        let covariance = |row, column| mean(row + 1, column + 1) - mean(0, row + 1) * mean(0, column + 1) + RIDGE * f64::from(row == column);
+        let covariance = |row, column| {
+            mean(row + 1, column + 1) - mean(0, row + 1) * mean(0, column + 1) + RIDGE * f64::from(row == column)
+        };
         Self {
             means: (0..size).map(|column| origin[column] + mean(0, column + 1) * units[column]).collect(),
             precision: Cholesky::new(&Matrix::from_fn(size, size, covariance)).inverse().values().to_vec(),
@@ -56,13 +58,19 @@ impl Conditional {
             if lacking.is_empty() {
                 continue;
             }
-            let (unknown, known): (Vec<usize>, Vec<usize>) = (0..owners.len()).partition(|&column| lacking.contains(&owners[column]));
+            let (unknown, known): (Vec<usize>, Vec<usize>) =
+                (0..owners.len()).partition(|&column| lacking.contains(&owners[column]));
             let cell = |first: usize, second: usize| self.precision[first * owners.len() + second];
             let standard = |column: usize| (columns[column][row] - self.means[column]) / self.spreads[column];
-            let pull: Vec<f64> = unknown.iter().map(|&first| -known.iter().map(|&second| cell(first, second) * standard(second)).sum::<f64>()).collect();
-            let block = Matrix::from_fn(unknown.len(), unknown.len(), |first, second| cell(unknown[first], unknown[second]));
+            let pull: Vec<f64> = unknown
+                .iter()
+                .map(|&first| -known.iter().map(|&second| cell(first, second) * standard(second)).sum::<f64>())
+                .collect();
+            let block =
+                Matrix::from_fn(unknown.len(), unknown.len(), |first, second| cell(unknown[first], unknown[second]));
             let solved = Cholesky::new(&block).solve(&pull);
-            let mut expected = unknown.iter().zip(solved).map(|(&column, value)| self.means[column] + value * self.spreads[column]);
+            let mut expected =
+                unknown.iter().zip(solved).map(|(&column, value)| self.means[column] + value * self.spreads[column]);
             for feature in lacking {
                 let shares: Vec<f64> = expected.by_ref().take(width(&scales[feature])).collect();
                 table[feature][row] = if scales[feature] == Scale::Number { shares[0] } else { likeliest(&shares) };

@@ -50,7 +50,12 @@ impl<'a> Planner<'a> {
             let searched: Settings = searched.map(|(name, value)| (name, value.clone())).collect();
             let which = if searched.0.is_empty() { String::new() } else { format!(" ({searched})") };
             let learner = planner.graph.constant(format!("the settings of {model}{which}"), candidate.clone());
-            Recipe { model: model.to_owned(), label: format!("{model}{which}"), learner, candidates: vec![candidate.clone()] }
+            Recipe {
+                model: model.to_owned(),
+                label: format!("{model}{which}"),
+                learner,
+                candidates: vec![candidate.clone()],
+            }
         };
         let singles: Vec<Recipe> = candidates.iter().map(|candidate| single(self, candidate)).collect();
         if candidates.len() == 1 && !scored {
@@ -60,14 +65,25 @@ impl<'a> Planner<'a> {
         let repeats = procedure.call("tuning").settings.whole("repeats");
         let mut folds: Vec<Vec<Scored>> = vec![Vec::new(); singles.len()];
         for repeat in 0..repeats {
-            folds.iter_mut().zip(self.out_of_fold(setup, rows, &singles, repeat)).for_each(|(folds, more)| folds.extend(more));
+            folds
+                .iter_mut()
+                .zip(self.out_of_fold(setup, rows, &singles, repeat))
+                .for_each(|(folds, more)| folds.extend(more));
         }
-        let score = |(folds, single): (_, &Recipe)| self.graph.add(TuningScore { folds, metric }, Note::new(format!("tuning score of {}{}", setup.name(single), rows.label)));
+        let score = |(folds, single): (_, &Recipe)| {
+            self.graph.add(
+                TuningScore { folds, metric },
+                Note::new(format!("tuning score of {}{}", setup.name(single), rows.label)),
+            )
+        };
         let options: Vec<Ref<f64>> = folds.into_iter().zip(&singles).map(score).collect();
         let winner = self.winner(options.clone(), metric, format!("tuning of {label}{}", rows.label));
         let learners = Chosen { winner, options: singles.iter().map(|single| single.learner).collect() };
         let learner = self.pick(learners, format!("the tuned settings of {label}{}", rows.label));
-        Tuned { recipe: Recipe { model: model.to_owned(), label: model.to_owned(), learner, candidates }, scores: Some(Chosen { winner, options }) }
+        Tuned {
+            recipe: Recipe { model: model.to_owned(), label: model.to_owned(), learner, candidates },
+            scores: Some(Chosen { winner, options }),
+        }
     }
 
     /// Tunes a fitted entry on these rows and, for `best`, finds the winner there.
@@ -75,7 +91,10 @@ impl<'a> Planner<'a> {
         let study = setup.population.study;
         let models: Vec<String> = entry.learners(study).into_iter().map(|(name, _)| name.clone()).collect();
         if let [model] = &models[..] {
-            return Choice { recipe: Chosen::only(self.tune(setup, rows, model, false).recipe), model: Chosen::only(model.clone()) };
+            return Choice {
+                recipe: Chosen::only(self.tune(setup, rows, model, false).recipe),
+                model: Chosen::only(model.clone()),
+            };
         }
         let tuned: Vec<Tuned> = models.iter().map(|model| self.tune(setup, rows, model, true)).collect();
         let (metric, label) = (tuning_metric(&study.models[&models[0]].procedure), format!("best({})", setup.label));
@@ -90,21 +109,41 @@ impl<'a> Planner<'a> {
         let kinds: Vec<_> = tuned.iter().map(|tuned| self.procedure_kind(&tuned.recipe)).collect();
         let shared = |kind| {
             let alike: Vec<usize> = (0..kinds.len()).filter(|&other| &kinds[other] == kind).collect();
-            let name = if alike.len() == kinds.len() { "the best model".to_owned() } else { format!("the best model like {}", models[alike[0]]) };
+            let name = if alike.len() == kinds.len() {
+                "the best model".to_owned()
+            } else {
+                format!("the best model like {}", models[alike[0]])
+            };
             let label = format!("{name} in {}", setup.label);
-            let winner = self.winner(alike.iter().map(|&model| scores[model]).collect(), metric, format!("{label}{}", rows.label));
+            let winner = self.winner(
+                alike.iter().map(|&model| scores[model]).collect(),
+                metric,
+                format!("{label}{}", rows.label),
+            );
             let learners = Chosen { winner, options: alike.iter().map(|&model| tuned[model].recipe.learner).collect() };
             let candidates = alike.iter().flat_map(|&model| tuned[model].recipe.candidates.clone()).collect();
-            Recipe { model: models[alike[0]].clone(), learner: self.pick(learners, format!("the settings of {label}{}", rows.label)), label: name, candidates }
+            Recipe {
+                model: models[alike[0]].clone(),
+                learner: self.pick(learners, format!("the settings of {label}{}", rows.label)),
+                label: name,
+                candidates,
+            }
         };
         let mut options: Vec<Recipe> = kinds.iter().map(shared).collect();
-        let recipe = if kinds.iter().all(|kind| *kind == kinds[0]) { Chosen::only(options.remove(0)) } else { Chosen { winner, options } };
+        let recipe = if kinds.iter().all(|kind| *kind == kinds[0]) {
+            Chosen::only(options.remove(0))
+        } else {
+            Chosen { winner, options }
+        };
         Choice { model: Chosen { winner, options: models }, recipe }
     }
 
     /// What shapes a recipe's tasks, in the base study and in each variant.
     fn procedure_kind(&self, recipe: &Recipe) -> Vec<(Settings, bool)> {
-        let procedures = [&self.base].into_iter().chain(self.variants.values()).map(|population| &population.study.models[&recipe.model].procedure);
+        let procedures = [&self.base]
+            .into_iter()
+            .chain(self.variants.values())
+            .map(|population| &population.study.models[&recipe.model].procedure);
         procedures.map(|procedure| (procedure.clone(), recipe.is_calibrated(procedure))).collect()
     }
 
@@ -120,6 +159,7 @@ impl<'a> Planner<'a> {
 impl Recipe {
     /// A learner that gives no probability is always calibrated.
     pub fn is_calibrated(&self, procedure: &Settings) -> bool {
-        procedure.call("calibrate").name != "none" || self.candidates.iter().any(|candidate| !learners::traits(candidate).probabilities)
+        procedure.call("calibrate").name != "none"
+            || self.candidates.iter().any(|candidate| !learners::traits(candidate).probabilities)
     }
 }

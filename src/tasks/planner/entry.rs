@@ -50,7 +50,10 @@ impl Entry {
 
     /// Every fitted model in every scenario, and then the given models.
     pub fn all(study: &Study) -> Vec<Self> {
-        let fitted = study.scenarios.keys().flat_map(|scenario| learners(study).map(move |(model, _)| Self::named(scenario, model)));
+        let fitted = study
+            .scenarios
+            .keys()
+            .flat_map(|scenario| learners(study).map(move |(model, _)| Self::named(scenario, model)));
         let given = study.models.iter().filter(|(_, model)| !matches!(model.kind, ModelKind::Learner(_)));
         fitted.chain(given.map(|(model, _)| Self::named(GIVEN, model))).collect()
     }
@@ -59,7 +62,9 @@ impl Entry {
     pub fn of(study: &Study, value: &Value) -> Vec<Self> {
         match value {
             Value::Best(scenario) => vec![Self { scenario: scenario.clone(), model: Which::Best }],
-            Value::Model(name) => Self::all(study).into_iter().filter(|entry| entry.model == Which::Named(name.clone())).collect(),
+            Value::Model(name) => {
+                Self::all(study).into_iter().filter(|entry| entry.model == Which::Named(name.clone())).collect()
+            }
             Value::List(items) => items.iter().flat_map(|item| Self::of(study, item)).collect(),
             _ => Vec::new(),
         }
@@ -71,7 +76,9 @@ impl Entry {
 
     /// The learners that it may turn out to be, each with its model's name. A given model has none.
     pub fn learners<'a>(&self, study: &'a Study) -> Vec<(&'a String, &'a Call)> {
-        learners(study).filter(|(name, _)| self.model == Which::Best || self.model == Which::Named(name.to_string())).collect()
+        learners(study)
+            .filter(|(name, _)| self.model == Which::Best || self.model == Which::Named(name.to_string()))
+            .collect()
     }
 
     /// At most how many fits its whole procedure takes.
@@ -124,12 +131,12 @@ impl<'a> Setup<'a> {
         let mut terms: Vec<Term> = (0..predictors.len()).map(Term::Plain).collect();
         for term in &scenario_terms.terms {
             match term {
-                lang::Term::Spline { column, knots } => {
-                    position(column).into_iter().for_each(|feature| terms[feature] = Term::Spline { feature, knots: *knots })
-                }
-                lang::Term::Interaction(first, second) => {
-                    terms.extend(position(first).zip(position(second)).map(|(first, second)| Term::Interaction(first, second)))
-                }
+                lang::Term::Spline { column, knots } => position(column)
+                    .into_iter()
+                    .for_each(|feature| terms[feature] = Term::Spline { feature, knots: *knots }),
+                lang::Term::Interaction(first, second) => terms.extend(
+                    position(first).zip(position(second)).map(|(first, second)| Term::Interaction(first, second)),
+                ),
                 lang::Term::Plain(_) | lang::Term::AllExcept(_) => {}
             }
         }

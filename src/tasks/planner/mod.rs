@@ -48,7 +48,13 @@ struct Constants<'a> {
 type Place<'a> = (Option<&'a str>, &'a str);
 
 impl<'a> Planner<'a> {
-    pub fn new(graph: Graph, base: Population<'a>, variants: Vec<Population<'a>>, saved: &'a IndexMap<String, ModelFile>, blind: bool) -> Self {
+    pub fn new(
+        graph: Graph,
+        base: Population<'a>,
+        variants: Vec<Population<'a>>,
+        saved: &'a IndexMap<String, ModelFile>,
+        blind: bool,
+    ) -> Self {
         let variants = variants.into_iter().filter_map(|population| Some((population.variant?, population))).collect();
         Self { graph, base, variants, saved, blind, allowed_fits: 0, constants: Constants::default() }
     }
@@ -69,7 +75,8 @@ impl<'a> Planner<'a> {
         let partition = population.development(selection.role);
         let subjects = *self.constants.subjects.entry((population.variant, &partition.name)).or_insert_with(|| {
             let subjects = development(partition, |rows| convert::subjects(population.cohort, rows));
-            self.graph.constant(format!("the outcomes and weights of {}{}", partition.name, population.suffix()), subjects)
+            self.graph
+                .constant(format!("the outcomes and weights of {}{}", partition.name, population.suffix()), subjects)
         });
         Rows { subjects, picks: selection.picks.clone() }
     }
@@ -77,10 +84,13 @@ impl<'a> Planner<'a> {
     pub fn sample(&mut self, setup: &Setup<'a>, selection: &Selection) -> Sample {
         let Population { variant, cohort, .. } = setup.population;
         let partition = setup.population.development(selection.role);
-        let frame = *self.constants.development.entry(((variant, &partition.name), setup.predictors.clone())).or_insert_with(|| {
-            let frame = development(partition, |rows| convert::frame(cohort, &setup.predictors, rows));
-            self.graph.constant(format!("the predictors of {} in {}", setup.label, partition.name), frame)
-        });
+        let frame =
+            *self.constants.development.entry(((variant, &partition.name), setup.predictors.clone())).or_insert_with(
+                || {
+                    let frame = development(partition, |rows| convert::frame(cohort, &setup.predictors, rows));
+                    self.graph.constant(format!("the predictors of {} in {}", setup.label, partition.name), frame)
+                },
+            );
         Sample { rows: self.rows(setup.population, selection), frame }
     }
 

@@ -44,8 +44,11 @@ impl<'a> Setup<'a> {
     pub fn fit_note(&self, recipe: &Recipe, rows: &Selection) -> Note {
         let cells = self.cells(rows.size);
         let tables = self.procedure(recipe).call("impute").settings.optional_number("m").unwrap_or(1.0);
-        let cost = recipe.candidates.iter().map(|candidate| learners::traits(candidate).cost).sum::<f64>() / recipe.candidates.len() as f64;
-        Note::new(format!("fit of {}{}", self.name(recipe), rows.label)).fits(1).cost(cells * cost * tables * 1e-9, (cells * 16.0) as u64)
+        let cost = recipe.candidates.iter().map(|candidate| learners::traits(candidate).cost).sum::<f64>()
+            / recipe.candidates.len() as f64;
+        Note::new(format!("fit of {}{}", self.name(recipe), rows.label))
+            .fits(1)
+            .cost(cells * cost * tables * 1e-9, (cells * 16.0) as u64)
     }
 }
 
@@ -56,9 +59,16 @@ impl<'a> Planner<'a> {
         let impute = procedure.call("impute").clone();
         let passes = impute.settings.0.values().filter_map(Value::number).product::<f64>();
         let select = procedure.list("select").iter().filter_map(Value::call).cloned().collect();
-        let task = Prepare { sample: sample.clone(), terms: setup.terms.clone(), impute, select, seed: rows.seed.derive("preparation", 0) };
+        let task = Prepare {
+            sample: sample.clone(),
+            terms: setup.terms.clone(),
+            impute,
+            select,
+            seed: rows.seed.derive("preparation", 0),
+        };
         let cells = setup.cells(rows.size);
-        let note = Note::new(format!("preparation of {}{}", setup.label, rows.label)).cost(cells * passes * 1e-8, cells as u64);
+        let note = Note::new(format!("preparation of {}{}", setup.label, rows.label))
+            .cost(cells * passes * 1e-8, cells as u64);
         Prepared { sample, preparation: self.graph.add(task, note), seed: rows.seed.derive("fit", 0).0 }
     }
 
@@ -68,20 +78,32 @@ impl<'a> Planner<'a> {
         let note = setup.fit_note(recipe, &learning.fit);
         let fit = self.graph.add(FitModel { rows: rows.clone(), learner: recipe.learner }, note);
         let needs = needs(setup.procedure(recipe), recipe, learning);
-        let note = |what: &str| Note::new(format!("scores of {} on {what}", setup.name(recipe))).cost(setup.cells(learning.fit.size) * 1e-7, 0);
+        let note = |what: &str| {
+            Note::new(format!("scores of {} on {what}", setup.name(recipe)))
+                .cost(setup.cells(learning.fit.size) * 1e-7, 0)
+        };
         let calibration = needs.calibration_rows.map(|selection| {
             let sample = self.sample(setup, selection);
-            let from = self.graph.add(Score { fit, rows: Unseen::Development(sample.clone()) }, note("the calibration rows"));
+            let from =
+                self.graph.add(Score { fit, rows: Unseen::Development(sample.clone()) }, note("the calibration rows"));
             Scored { from, position: 0, rows: sample.rows }
         });
-        let own = needs.own_rows.then(|| {
-            Scored { rows: rows.sample.rows.clone(), from: self.graph.add(ScoreOwn { fit, rows }, note("its own rows")), position: 0 }
+        let own = needs.own_rows.then(|| Scored {
+            rows: rows.sample.rows.clone(),
+            from: self.graph.add(ScoreOwn { fit, rows }, note("its own rows")),
+            position: 0,
         });
         Predictor { fit, finishing: self.finishing(setup, learning, recipe, calibration, own) }
     }
 
     /// The whole procedure of a fitted entry on `learning`, and its predictions for each target. No fit is kept.
-    pub fn resample(&mut self, setup: &Setup<'a>, learning: &Learning, entry: &Entry, targets: &[Selection]) -> Vec<Ref<Predictions>> {
+    pub fn resample(
+        &mut self,
+        setup: &Setup<'a>,
+        learning: &Learning,
+        entry: &Entry,
+        targets: &[Selection],
+    ) -> Vec<Ref<Predictions>> {
         let choice = self.choose(setup, &learning.fit, entry);
         self.resample_chosen(setup, learning, &choice, targets, true)
     }
@@ -103,7 +125,8 @@ impl<'a> Planner<'a> {
             let mut scored = self.holdouts(setup, &learning.fit, std::slice::from_ref(recipe), &wanted).remove(0);
             let own = needs.own_rows.then(|| scored.remove(scored.len() - 1));
             let calibration = needs.calibration_rows.and_then(|_| scored.pop());
-            let finishing = if finished { self.finishing(setup, learning, recipe, calibration, own) } else { Finishing::default() };
+            let finishing =
+                if finished { self.finishing(setup, learning, recipe, calibration, own) } else { Finishing::default() };
             let predict = |Scored { from, position, .. }| {
                 let label = format!("predictions {} of {}{}", position + 1, setup.name(recipe), learning.fit.label);
                 self.graph.add(Predict { scores: from, position, finishing }, Note::new(label))
@@ -111,11 +134,19 @@ impl<'a> Planner<'a> {
             scored.into_iter().map(predict).collect::<Vec<_>>()
         });
         let label = format!("predictions of best({}){}", setup.label, learning.fit.label);
-        (0..targets.len()).map(|target| self.pick(by_recipe.map(|predictions| predictions[target]), label.clone())).collect()
+        (0..targets.len())
+            .map(|target| self.pick(by_recipe.map(|predictions| predictions[target]), label.clone()))
+            .collect()
     }
 
     /// For each recipe, its held-out scores in each tuning fold of one repeat. The recipes share a procedure.
-    pub(super) fn out_of_fold(&mut self, setup: &Setup<'a>, rows: &Selection, recipes: &[Recipe], repeat: usize) -> Vec<Vec<Scored>> {
+    pub(super) fn out_of_fold(
+        &mut self,
+        setup: &Setup<'a>,
+        rows: &Selection,
+        recipes: &[Recipe],
+        repeat: usize,
+    ) -> Vec<Vec<Scored>> {
         let folds = setup.procedure(&recipes[0]).call("tuning").settings.whole("folds");
         let mut by_recipe = vec![Vec::new(); recipes.len()];
         for (training, held_out) in rows.folds("tuning", folds, repeat) {
@@ -126,23 +157,42 @@ impl<'a> Planner<'a> {
     }
 
     /// For each recipe, its scores of each target. `None` stands for the rows that are learned from.
-    fn holdouts(&mut self, setup: &Setup<'a>, training: &Selection, recipes: &[Recipe], targets: &[Option<&Selection>]) -> Vec<Vec<Scored>> {
+    fn holdouts(
+        &mut self,
+        setup: &Setup<'a>,
+        training: &Selection,
+        recipes: &[Recipe],
+        targets: &[Option<&Selection>],
+    ) -> Vec<Vec<Scored>> {
         let rows = self.prepare(setup, &recipes[0], training);
-        let targets: Vec<_> = targets.iter().map(|target| target.map(|selection| self.sample(setup, selection))).collect();
+        let targets: Vec<_> =
+            targets.iter().map(|target| target.map(|selection| self.sample(setup, selection))).collect();
         let holdout = |recipe: &Recipe| {
             let mut note = setup.fit_note(recipe, training);
             if let [candidate] = &recipe.candidates[..] {
                 note = note.siblings((&rows, &targets, &candidate.name, learners::sharing(candidate)));
             }
-            let from = self.graph.add(Holdout { rows: rows.clone(), learner: recipe.learner, targets: targets.clone() }, note);
-            let scored = |(position, target): (usize, &Option<_>)| Scored { from, position, rows: target.as_ref().unwrap_or(&rows.sample).rows.clone() };
+            let from =
+                self.graph.add(Holdout { rows: rows.clone(), learner: recipe.learner, targets: targets.clone() }, note);
+            let scored = |(position, target): (usize, &Option<_>)| Scored {
+                from,
+                position,
+                rows: target.as_ref().unwrap_or(&rows.sample).rows.clone(),
+            };
             targets.iter().enumerate().map(scored).collect()
         };
         recipes.iter().map(holdout).collect()
     }
 
     /// Calibration and threshold use the calibration rows, or else out-of-fold scores.
-    fn finishing(&mut self, setup: &Setup<'a>, learning: &Learning, recipe: &Recipe, calibration: Option<Scored>, own: Option<Scored>) -> Finishing {
+    fn finishing(
+        &mut self,
+        setup: &Setup<'a>,
+        learning: &Learning,
+        recipe: &Recipe,
+        calibration: Option<Scored>,
+        own: Option<Scored>,
+    ) -> Finishing {
         let procedure = setup.procedure(recipe);
         let note = |what: &str| Note::new(format!("{what} of {}{}", setup.name(recipe), learning.fit.label));
         let held_out = |planner: &mut Self| match &calibration {

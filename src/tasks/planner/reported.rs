@@ -85,22 +85,39 @@ impl<'a> Planner<'a> {
         self.predictor_for(entry, self.base, &[])
     }
 
-    fn predictor_for(&mut self, entry: &Entry, population: Population<'a>, without: &[String]) -> Option<(Setup<'a>, Chosen<Predictor>)> {
+    fn predictor_for(
+        &mut self,
+        entry: &Entry,
+        population: Population<'a>,
+        without: &[String],
+    ) -> Option<(Setup<'a>, Chosen<Predictor>)> {
         if !entry.is_given() {
             let setup = Setup::new(population, &entry.scenario, without);
-            let predictor = self.choice(entry).recipe.map(|recipe| self.develop(&setup, &Learning::whole(population), recipe));
+            let predictor =
+                self.choice(entry).recipe.map(|recipe| self.develop(&setup, &Learning::whole(population), recipe));
             return Some((setup, predictor));
         }
         let Which::Named(name) = &entry.model else { return None };
         let file = self.saved.get(name)?;
         let predictors = file.about.predictors.iter().map(|predictor| predictor.name.clone()).collect();
-        let own_threshold = file.about.finish.threshold.map(|threshold| self.graph.constant(format!("the threshold of {name}"), threshold));
+        let own_threshold = file
+            .about
+            .finish
+            .threshold
+            .map(|threshold| self.graph.constant(format!("the threshold of {name}"), threshold));
         let finishing = Finishing {
-            sigmoid: file.about.finish.sigmoid.map(|sigmoid| self.graph.constant(format!("the calibration of {name}"), sigmoid)),
+            sigmoid: file
+                .about
+                .finish
+                .sigmoid
+                .map(|sigmoid| self.graph.constant(format!("the calibration of {name}"), sigmoid)),
             threshold: self.fixed_threshold(&population.study.models[name].procedure).or(own_threshold),
         };
         let fit = self.graph.shared_constant(format!("the file of {name}"), file.fit.clone());
-        Some((Setup { population, predictors, terms: Vec::new(), label: name.clone() }, Chosen::only(Predictor { fit, finishing })))
+        Some((
+            Setup { population, predictors, terms: Vec::new(), label: name.clone() },
+            Chosen::only(Predictor { fit, finishing }),
+        ))
     }
 
     /// In the order of the partition's rows. Under a variant, the base study's tuned settings are refitted.
@@ -114,59 +131,96 @@ impl<'a> Planner<'a> {
     }
 
     /// Refitted and recalibrated without some predictors, with the tuned settings kept.
-    pub fn predictions_without(&mut self, entry: &Entry, reported: Reported<'a>, without: &[String]) -> Ref<Predictions> {
+    pub fn predictions_without(
+        &mut self,
+        entry: &Entry,
+        reported: Reported<'a>,
+        without: &[String],
+    ) -> Ref<Predictions> {
         self.plan_predictions(entry, reported, without, true)
     }
 
-    pub fn evaluation(&mut self, label: &str, predictions: Ref<Predictions>, reported: Reported<'a>) -> Result<Ref<Evaluation>, Diagnostic> {
+    pub fn evaluation(
+        &mut self,
+        label: &str,
+        predictions: Ref<Predictions>,
+        reported: Reported<'a>,
+    ) -> Result<Ref<Evaluation>, Diagnostic> {
         let observed = self.observed(reported)?;
         let rows = reported.partition.rows.len();
         let seconds = (rows * reported.population.study.intervals.replicates) as f64 * 5e-9;
-        let note = Note::new(format!("performance of {label} in {}", reported.label())).cost(seconds, rows as u64 * 200);
+        let note =
+            Note::new(format!("performance of {label} in {}", reported.label())).cost(seconds, rows as u64 * 200);
         Ok(self.graph.add(Evaluate { predictions, observed }, note))
     }
 
-    fn plan_predictions(&mut self, entry: &Entry, reported: Reported<'a>, without: &[String], finished: bool) -> Ref<Predictions> {
+    fn plan_predictions(
+        &mut self,
+        entry: &Entry,
+        reported: Reported<'a>,
+        without: &[String],
+        finished: bool,
+    ) -> Ref<Predictions> {
         if reported.is_cross_validated() && !entry.is_given() {
             return self.cross_validated(entry, reported, without, finished);
         }
-        let Some((setup, predictors)) = self.predictor_for(entry, reported.population, without) else { return self.stated(entry, reported) };
+        let Some((setup, predictors)) = self.predictor_for(entry, reported.population, without) else {
+            return self.stated(entry, reported);
+        };
         let frame = self.frame(&setup, reported.partition);
         let label = format!("{} on {}", setup.entry_name(entry), reported.name);
         let predictions = predictors.map(|&Predictor { fit, finishing }| {
-            let note = Note::new(format!("scores of {label}")).cost(setup.cells(reported.partition.rows.len()) * 1e-7, 0);
+            let note =
+                Note::new(format!("scores of {label}")).cost(setup.cells(reported.partition.rows.len()) * 1e-7, 0);
             let scores = self.graph.add(Score { fit, rows: Unseen::Any(frame) }, note);
-            let (finishing, kind) = if finished { (finishing, "predictions") } else { (Finishing::default(), "raw predictions") };
+            let (finishing, kind) =
+                if finished { (finishing, "predictions") } else { (Finishing::default(), "raw predictions") };
             self.graph.add(Predict { scores, position: 0, finishing }, Note::new(format!("{kind} of {label}")))
         });
         self.pick(predictions, format!("the winning predictions of {label}"))
     }
 
-    fn cross_validated(&mut self, entry: &Entry, reported: Reported<'a>, without: &[String], finished: bool) -> Ref<Predictions> {
+    fn cross_validated(
+        &mut self,
+        entry: &Entry,
+        reported: Reported<'a>,
+        without: &[String],
+        finished: bool,
+    ) -> Ref<Predictions> {
         let population = reported.population;
         let (setup, whole) = (Setup::new(population, &entry.scenario, without), Learning::whole(population));
         let tuned_on = Setup::new(self.base, &entry.scenario, &[]);
         let fold = |(training, held_out): (Selection, Selection)| {
             // A variant's folds are not the base study's, so it takes the final settings.
-            let choice = if population.variant.is_some() { self.choice(entry) } else { self.choose(&tuned_on, &training, entry) };
+            let choice = if population.variant.is_some() {
+                self.choice(entry)
+            } else {
+                self.choose(&tuned_on, &training, entry)
+            };
             let rows = self.rows(population, &held_out);
             (self.resample_chosen(&setup, &whole.on(training), &choice, &[held_out], finished)[0], rows)
         };
         let folds = reported.folds().into_iter().map(fold).collect();
         let raw = if finished { "" } else { "raw " };
-        self.graph.add(Pool { folds }, Note::new(format!("cross-validated {raw}predictions of {}", setup.entry_name(entry))))
+        self.graph
+            .add(Pool { folds }, Note::new(format!("cross-validated {raw}predictions of {}", setup.entry_name(entry))))
     }
 
     /// The values of a `risk` or a `score`.
     fn stated(&mut self, entry: &Entry, reported: Reported<'a>) -> Ref<Predictions> {
         let Which::Named(name) = &entry.model else { unreachable!("only fitted models compete for `best`") };
         let model = &reported.population.study.models[name];
-        let (ModelKind::Risk(column) | ModelKind::Score(column)) = &model.kind else { unreachable!("every other model has a predictor") };
+        let (ModelKind::Risk(column) | ModelKind::Score(column)) = &model.kind else {
+            unreachable!("every other model has a predictor")
+        };
         let values = convert::feature(&reported.population.cohort.columns[column], &reported.partition.rows).values;
         let stated = Predictions { values, probabilities: matches!(model.kind, ModelKind::Risk(_)), flagged: None };
         let scores = self.graph.constant(format!("the values of {name} in {}", reported.label()), vec![stated]);
         let finishing = Finishing { sigmoid: None, threshold: self.fixed_threshold(&model.procedure) };
-        self.graph.add(Predict { scores, position: 0, finishing }, Note::new(format!("predictions of {name} on {}", reported.label())))
+        self.graph.add(
+            Predict { scores, position: 0, finishing },
+            Note::new(format!("predictions of {name} on {}", reported.label())),
+        )
     }
 }
 

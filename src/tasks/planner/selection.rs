@@ -29,10 +29,18 @@ pub struct Learning {
 impl Learning {
     /// The whole fit and calibration partitions. Only a study with a fitted model is sure to have fit rows.
     pub fn whole(population: Population) -> Self {
-        let whole = |role, size| Selection { role, picks: Vec::new(), seed: Seed(population.study.seed), size, label: String::new() };
+        let whole = |role, size| Selection {
+            role,
+            picks: Vec::new(),
+            seed: Seed(population.study.seed),
+            size,
+            label: String::new(),
+        };
         Self {
             fit: whole(Role::Fit, population.partition(Role::Fit).map_or(0, |partition| partition.rows.len())),
-            calibration: population.partition(Role::Calibration).map(|partition| whole(Role::Calibration, partition.rows.len())),
+            calibration: population
+                .partition(Role::Calibration)
+                .map(|partition| whole(Role::Calibration, partition.rows.len())),
         }
     }
 
@@ -63,13 +71,19 @@ impl Selection {
     /// Persons drawn with replacement.
     pub fn bootstrap(&self, replicate: usize) -> Self {
         let seed = self.seed.derive("bootstrap", replicate);
-        self.then(Pick::Bootstrap { seed: seed.0 }, seed.derive("replicate", 0), self.size, &format!("replicate {}", replicate + 1))
+        self.then(
+            Pick::Bootstrap { seed: seed.0 },
+            seed.derive("replicate", 0),
+            self.size,
+            &format!("replicate {}", replicate + 1),
+        )
     }
 
     /// The rows outside one group, and those in it. `groups` has an entry for each row of the partition.
     pub fn apart(&self, groups: Ref<Vec<u32>>, group: u32) -> (Self, Self) {
         let seed = self.seed.derive("group", group as usize);
-        let side = |inside| self.then(Pick::Group { groups, group, inside }, seed, self.size, &format!("group {}", group + 1));
+        let side =
+            |inside| self.then(Pick::Group { groups, group, inside }, seed, self.size, &format!("group {}", group + 1));
         (side(false), side(true))
     }
 }

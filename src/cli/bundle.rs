@@ -1,0 +1,10 @@
+//! `prespec bundle`.
+
+use super::fault::{Fault, Result};
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn main(_: &Arguments) -> Result<()> {
+    Err(Fault::Usage("`bundle` is not built yet".to_owned()))
+}

@@ -1,0 +1,10 @@
+//! `prespec describe`.
+
+use super::fault::{Fault, Result};
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn main(_: &Arguments) -> Result<()> {
+    Err(Fault::Usage("`describe` is not built yet".to_owned()))
+}

@@ -1,0 +1,1 @@
+//! For registries and journals: freeze, diff, bundle, claims and verify.

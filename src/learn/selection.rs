@@ -1,12 +1,9 @@
 //! Choosing among a scenario's terms, from the rows that are learned from and no others.
 
-use rayon::prelude::*;
-
 use super::{Encoded, Preparation, Subjects, Term, View};
 use crate::kernels::Matrix;
 use crate::schema::Call;
-use crate::stats::regression::{self, Options, Scores};
-use crate::stats::{Outcome, distribution};
+use crate::stats::selection;
 
 /// The terms that one step of `select` keeps, among those that the encoder still has.
 pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Subjects, terms: &[Term]) -> Vec<usize> {
@@ -22,90 +19,28 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
         candidates.retain(|&term| share(term) < step.settings.number("share"));
         return candidates;
     }
-    let tables = (0..prepared.tables()).map(|table| prepared.matrix(view, table, &columns)).collect();
-    let tests = Tests { tables, columns, outcome: &subjects.outcome, weight: subjects.unit_weight() };
-    let limit = step.settings.number("p");
+    let tables: Vec<Matrix> = (0..prepared.tables()).map(|table| prepared.matrix(view, table, &columns)).collect();
+    let (weight, limit) = (subjects.unit_weight(), step.settings.number("p"));
+    let of_terms = |terms: &[usize]| (0..columns.len()).filter(|&column| terms.contains(&columns[column].term)).collect::<Vec<_>>();
+    // The candidates that would add to a regression on the kept terms, each with its median p-value over the imputations.
+    let significant = |candidates: &[usize], kept: &[usize]| -> Vec<(usize, f64)> {
+        let groups: Vec<Vec<usize>> = candidates.iter().map(|&term| of_terms(&[term])).collect();
+        let test = |table| selection::added(table, &of_terms(kept), &groups, &subjects.outcome, &weight, None);
+        let by_table: Vec<Vec<Option<f64>>> = tables.iter().map(test).collect();
+        let median = |(position, &term): (usize, &usize)| {
+            let mut values: Vec<f64> = by_table.iter().map(|values| values[position].unwrap_or(1.0)).collect();
+            values.sort_by(f64::total_cmp);
+            (term, values[values.len() / 2])
+        };
+        candidates.iter().enumerate().map(median).filter(|&(_, p)| p < limit).collect()
+    };
     if step.name == "univariable" {
-        return tests.of(&candidates, &[]).into_iter().filter(|test| test.p < limit).map(|test| test.term).collect();
+        return significant(&candidates, &[]).into_iter().map(|(term, _)| term).collect();
     }
     let mut kept = Vec::new();
-    // The statistic parts p-values that have both underflowed.
-    let strongest = |tests: Vec<Test>| {
-        tests
-            .into_iter()
-            .min_by(|left, right| left.p.total_cmp(&right.p).then(right.statistic.total_cmp(&left.statistic)))
-    };
-    while let Some(test) = strongest(tests.of(&candidates, &kept)).filter(|test| test.p < limit) {
-        kept.push(test.term);
-        candidates.retain(|&term| term != test.term);
+    while let Some((entering, _)) = significant(&candidates, &kept).into_iter().min_by(|left, right| left.1.total_cmp(&right.1)) {
+        kept.push(entering);
+        candidates.retain(|&term| term != entering);
     }
     kept
-}
-
-struct Tests<'a> {
-    /// One for each imputation.
-    tables: Vec<Matrix>,
-    columns: Vec<Encoded>,
-    outcome: &'a Outcome,
-    weight: Vec<f64>,
-}
-
-#[derive(Clone, Copy)]
-struct Test {
-    term: usize,
-    statistic: f64,
-    p: f64,
-}
-
-impl Tests<'_> {
-    /// The score test of adding each candidate to a regression on the kept terms. Over imputations, it is the median one.
-    fn of(&self, candidates: &[usize], kept: &[usize]) -> Vec<Test> {
-        let by_table: Vec<Vec<Test>> = self.tables.iter().map(|table| self.in_table(table, candidates, kept)).collect();
-        let median = |candidate: usize| {
-            let mut tests: Vec<Test> = by_table.iter().map(|tests| tests[candidate]).collect();
-            tests.sort_by(|left, right| left.p.total_cmp(&right.p));
-            tests[tests.len() / 2]
-        };
-        (0..candidates.len()).map(median).collect()
-    }
-
-    fn in_table(&self, table: &Matrix, candidates: &[usize], kept: &[usize]) -> Vec<Test> {
-        let of_terms = |terms: &[usize]| {
-            table.select_columns(
-                &(0..self.columns.len())
-                    .filter(|&column| terms.contains(&self.columns[column].term))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let (x, weight, options) = (of_terms(kept), &self.weight, Options::default());
-        let events: Vec<bool> = (0..x.rows()).map(|row| self.outcome.is_event(row)).collect();
-        let scores = match self.outcome {
-            Outcome::Binary(_) => Scores::logistic(
-                &x,
-                &events,
-                weight,
-                &regression::logistic(&x, &events, weight, &options).linear_predictor(&x),
-            ),
-            Outcome::TimeToEvent { time, .. } => Scores::cox(
-                &x,
-                time,
-                &events,
-                weight,
-                &regression::cox(&x, time, &events, weight, &options).linear_predictor(&x),
-            ),
-        };
-        // Sampling weights are no counts, so they need the sandwich variance.
-        let is_weighted = weight.iter().any(|&own| own != weight[0]);
-        let test = |&term: &usize| {
-            let added = of_terms(&[term]);
-            let test = if is_weighted { scores.robust_test(&added, None) } else { scores.test(&added) };
-            let p = if test.degrees == 0 {
-                1.0
-            } else {
-                distribution::chi_squared_tail(test.statistic, test.degrees as f64)
-            };
-            Test { term, statistic: test.statistic, p }
-        };
-        candidates.par_iter().map(test).collect()
-    }
 }

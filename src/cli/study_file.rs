@@ -88,7 +88,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// A file that a person typed, in whichever encoding their editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
+    Ok(read::text(&read_bytes(path)?))
 }
 
 impl StudyFile {
@@ -96,7 +96,7 @@ impl StudyFile {
         let path = locate(path)?;
         let bytes = read_bytes(&path)?;
         Ok(Self {
-            text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
+            text: read::text(&bytes),
             sha256: Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
             overrides: overrides.to_vec(),
             cache: cache.map_or_else(|| default_cache(&path), Path::to_owned),

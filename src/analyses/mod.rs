@@ -1,6 +1,18 @@
 //! The analyses, one file each: its settings, its tasks and its result.
 
+mod ablation;
+mod calibration;
 pub mod characteristics;
+mod compare;
+mod cross_validation;
+mod decision_curve;
+mod ensemble_size;
+mod missingness;
+mod odds_ratios;
+mod refit;
+mod shap;
+mod shared;
+mod subgroups;
 
 use indexmap::IndexMap;
 
@@ -10,7 +22,20 @@ use crate::results;
 use crate::schema::{Declaration, Settings};
 use crate::tasks::Planner;
 
-pub const ANALYSES: &[Analysis] = &[];
+pub const ANALYSES: &[Analysis] = &[
+    characteristics::ANALYSIS,
+    missingness::ANALYSIS,
+    odds_ratios::ANALYSIS,
+    compare::ANALYSIS,
+    calibration::ANALYSIS,
+    decision_curve::ANALYSIS,
+    subgroups::ANALYSIS,
+    refit::ANALYSIS,
+    ablation::ANALYSIS,
+    shap::ANALYSIS,
+    cross_validation::ANALYSIS,
+    ensemble_size::ANALYSIS,
+];
 
 pub struct Analysis {
     pub declaration: Declaration,

@@ -1,0 +1,106 @@
+//! A model fitted again under the study's variants.
+
+use indexmap::IndexSet;
+
+use super::shared::words::{self, when};
+use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, entries, interval, interval_chart, metric_tables};
+use super::{Analysis, Collect, Request};
+use crate::lang::{Diagnostic, Study};
+use crate::results::{self, Chart, Heading, Row, View};
+use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
+use crate::stats::Metric;
+use crate::tasks::{Entry, Planner};
+
+pub const ANALYSIS: Analysis = Analysis {
+    declaration: Declaration {
+        name: "refit",
+        summary: "performance under variants of the study",
+        settings: &[
+            MODELS,
+            Setting::new("under", Kind::List(&Kind::Variant), Fallback::Required, "the variants"),
+            SCENARIO,
+        ],
+    },
+    tasks: &[],
+    blind: false,
+    check: |settings, study| entries(settings, study, |_| None).map(drop),
+    plan,
+};
+
+fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) -> Result<Collect<'a>, Diagnostic> {
+    let study = planner.base.study;
+    let entries = entries(settings, study, |_| None)?;
+    let variants: IndexSet<&str> = settings.list("under").iter().filter_map(Value::text).collect();
+    let populations = [planner.base].into_iter().chain(variants.iter().map(|&variant| planner.variants[variant]));
+    let partitions: Vec<_> = populations.flat_map(|population| planner.reported(population)).collect();
+    let mut planned = Vec::new();
+    for assessed in Assessed::within(planner, &entries, &partitions) {
+        planned.push((assessed.evaluation(planner)?, assessed));
+    }
+    let method = method(study, &entries, &variants);
+    Ok(Box::new(move |run| {
+        let mut rows = Vec::new();
+        for (evaluation, assessed) in &planned {
+            let variant = assessed.reported.population.variant.unwrap_or("base");
+            let row = assessed.counted_row(run, &assessed.reported.partition.rows)?.with("variant", variant);
+            let metrics = &run.get(*evaluation)?.metrics;
+            rows.extend(metrics.iter().map(|(metric, draws)| row.clone().metric(*metric).estimate(draws.summary())));
+        }
+        Ok(present(rows, method.clone()))
+    }))
+}
+
+fn label<'a>(study: &'a Study, variant: &'a str) -> &'a str {
+    study.variants[variant].label.as_deref().unwrap_or(variant)
+}
+
+fn method(study: &Study, entries: &[Entry], variants: &IndexSet<&str>) -> String {
+    let is_fitted = !entries.iter().all(Entry::is_given);
+    let what = format!(
+        "We repeated the analysis of {} under the {} {}.",
+        words::entries(study, entries),
+        if variants.len() == 1 { "variant" } else { "variants" },
+        words::quoted(variants.iter().map(|variant| label(study, variant)))
+    );
+    words::paragraph([
+        what.as_str(),
+        when(
+            is_fitted,
+            "A fitted model kept its tuned settings, and the rest of its procedure was run again on the variant's rows.",
+        ),
+        &words::origin(study, entries),
+        when(
+            is_fitted && !words::is_tested(study),
+            "Under a variant, every fold took the model and settings that were chosen on all the fit rows of the main \
+             analysis, so its estimates can be optimistic.",
+        ),
+        "Variants may differ in their rows and outcomes, so they were not tested against each other.",
+    ])
+}
+
+fn present(rows: Vec<Row>, method: String) -> results::Analysis {
+    use Metric::*;
+    let view = View {
+        caption: "Performance under each variant, with 95% intervals".to_owned(),
+        table: Some("main".to_owned()),
+        section: apart(&rows),
+        keys: vec![
+            Heading::new("Variant", "{variant}"),
+            Heading::new("Rows", "{n:count}"),
+            Heading::new("Events", "{events:count}"),
+        ],
+        across: Some("{metric}".to_owned()),
+        values: vec![interval("", 3)],
+        note: None,
+    };
+    let chart = interval_chart("AUC under each variant, with 95% intervals", "{variant}", "AUC", None);
+    results::Analysis {
+        title: "Variants of the study".to_owned(),
+        method,
+        tables: metric_tables(&rows, &[Auc, Brier, OeRatio, Slope]),
+        views: vec![view],
+        charts: vec![Chart { table: Some("auc".to_owned()), panel: apart(&rows), ..chart }],
+        rows,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,90 @@
+//! Pieces of the methods text.
+
+use crate::lang::{OutcomeRule, Study, list};
+use crate::tasks::{Entry, Which};
+
+pub fn model(study: &Study, name: &str) -> String {
+    study.models.get(name).and_then(|model| model.label.as_deref()).unwrap_or(name).to_owned()
+}
+
+pub fn scenario(study: &Study, name: &str) -> String {
+    study.scenarios.get(name).and_then(|scenario| scenario.label.as_deref()).unwrap_or(name).to_owned()
+}
+
+/// “a”, “b” and “c”.
+pub fn quoted(items: impl IntoIterator<Item: std::fmt::Display>) -> String {
+    list(items.into_iter().map(|item| format!("“{item}”")).collect(), "and")
+}
+
+/// "1 fold" or "5 folds".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn entry(study: &Study, entry: &Entry) -> String {
+    let place = if entry.is_given() || study.scenarios.len() == 1 {
+        String::new()
+    } else {
+        format!(" in the scenario “{}”", scenario(study, &entry.scenario))
+    };
+    match &entry.model {
+        Which::Named(name) => format!("the model “{}”{place}", model(study, name)),
+        Which::Best => format!("the best model{place}"),
+    }
+}
+
+pub fn entries(study: &Study, entries: &[Entry]) -> String {
+    if entries.len() > 1 && entries == Entry::all(study) {
+        return "each model".to_owned();
+    }
+    list(entries.iter().map(|one| entry(study, one)).collect(), "and")
+}
+
+pub fn has_time(study: &Study) -> bool {
+    matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. })
+}
+
+pub fn is_weighted(study: &Study) -> bool {
+    study.survey.weight.is_some()
+}
+
+pub fn is_tested(study: &Study) -> bool {
+    study.splits.iter().any(|split| split.test)
+}
+
+/// Such as "1000 Rao–Wu bootstrap replicates".
+pub fn replicates(study: &Study) -> String {
+    counted(
+        study.intervals.replicates,
+        if study.intervals.rao_wu { "Rao–Wu bootstrap replicate" } else { "bootstrap replicate" },
+    )
+}
+
+pub const BEST_IN_FOLDS: &str = "The best model was chosen afresh in each fold, and is shown under the name of the one \
+    that won on all the fit rows.";
+
+pub fn has_best(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| entry.model == Which::Best)
+}
+
+/// Where the entries' predictions come from, if that needs saying.
+pub fn origin(study: &Study, entries: &[Entry]) -> String {
+    let is_pooled = !is_tested(study) && !entries.iter().all(Entry::is_given);
+    paragraph([
+        when(is_pooled, "The predictions of a fitted model were those of cross-validation, pooled over the folds."),
+        when(is_pooled && has_best(entries), BEST_IN_FOLDS),
+        when(
+            !is_pooled && has_best(entries),
+            "The best model is the one with the best tuning score, which no test row affects.",
+        ),
+    ])
+}
+
+pub fn when(condition: bool, sentence: &str) -> &str {
+    if condition { sentence } else { "" }
+}
+
+/// Joins the sentences that are not empty.
+pub fn paragraph<'a>(sentences: impl IntoIterator<Item = &'a str>) -> String {
+    sentences.into_iter().filter(|sentence| !sentence.is_empty()).collect::<Vec<_>>().join(" ")
+}

@@ -72,12 +72,18 @@ pub fn sample(unit: &[u32], key: u32, share: f64, pairs: &mut [Pair]) {
     let limit = (share * 2.0_f64 * f64::from(1_u32 << 31)) as u32;
     dispatch!(|_| {
         for (pair, &unit) in pairs.iter_mut().zip(unit) {
-            let mut hash = unit.wrapping_mul(0x9E37_79B9).wrapping_add(key);
-            hash = (hash ^ hash >> 16).wrapping_mul(0x85EB_CA6B);
-            hash = (hash ^ hash >> 13).wrapping_mul(0xC2B2_AE35);
-            *pair = if hash < limit { *pair } else { 0 };
+            *pair = if hash(key, unit) < limit { *pair } else { 0 };
         }
     });
+}
+
+/// A random word for each key and index.
+#[inline(always)]
+pub fn hash(key: u32, index: u32) -> u32 {
+    let hash = index.wrapping_mul(0x9E37_79B9).wrapping_add(key);
+    let hash = (hash ^ hash >> 16).wrapping_mul(0x85EB_CA6B);
+    let hash = (hash ^ hash >> 13).wrapping_mul(0xC2B2_AE35);
+    hash ^ hash >> 16
 }
 
 /// The penalised second-order loss, on pairs of one scale.
@@ -100,6 +106,13 @@ impl Loss {
         -gradient / curvature
     }
 
+    /// Twice the fall in loss that the Newton step brings.
+    #[inline(always)]
+    pub fn score(self, sum: Pair) -> f32 {
+        let (gradient, curvature) = self.terms(sum);
+        gradient * gradient / curvature
+    }
+
     /// Whether a node with this sum could be split into two that are heavy enough.
     pub fn can_split(self, sum: Pair) -> bool {
         halves(sum).1 / 2 >= self.least_hessian
@@ -109,8 +122,7 @@ impl Loss {
     /// with too light a side adds nothing.
     #[inline(always)]
     pub fn add_gains(self, lefts: &[Pair], total: Pair, gains: &mut [f32]) {
-        let (gradient, curvature) = self.terms(total);
-        let unsplit = gradient * gradient / curvature;
+        let unsplit = self.score(total);
         for (gain, &left) in gains.iter_mut().zip(lefts) {
             let right = total.wrapping_sub(left);
             let ((a, b), (c, d)) = (self.terms(left), self.terms(right));

@@ -184,7 +184,10 @@ fn add_values_avx512<const PAGES: usize>(sums: &mut [f32], numbers: &[u16], valu
     bytemuck::cast_slice_mut(&mut pages)[..values.len()].copy_from_slice(values);
     for (sums, &numbers) in sums.as_chunks_mut::<16>().0.iter_mut().zip(numbers.as_chunks::<16>().0) {
         let numbers = _mm512_cvtepu16_epi32(bytemuck::cast(numbers));
-        let mut found = pages.map(|[low, high]| _mm512_permutex2var_ps(low, numbers, high));
+        let mut found = [_mm512_setzero_ps(); PAGES];
+        for page in 0..PAGES {
+            found[page] = _mm512_permutex2var_ps(pages[page][0], numbers, pages[page][1]);
+        }
         for bit in 0..PAGES.ilog2() {
             let odd = _mm512_test_epi32_mask(numbers, _mm512_set1_epi32(32 << bit));
             for page in 0..PAGES >> (bit + 1) {

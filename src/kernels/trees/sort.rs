@@ -2,15 +2,14 @@
 
 const DIGIT: usize = 11;
 
-/// Each value with its row, from the lowest value to the highest. Equal values keep their order.
-pub fn sorted(values: &[f32]) -> Vec<(f32, u32)> {
+/// Sorts values with their weights, from the lowest value. Equal values keep their order.
+pub fn sorted(mut from: Vec<(f32, f32)>) -> Vec<(f32, f32)> {
     let mut starts = [[0_u32; 1 << DIGIT]; 3];
-    for &value in values {
+    for &(value, _) in &from {
         for (place, counts) in starts.iter_mut().enumerate() {
             counts[digit(value, place)] += 1;
         }
     }
-    let mut from: Vec<_> = values.iter().copied().zip(0..).collect();
     let mut to = from.clone();
     for (place, starts) in starts.iter_mut().enumerate() {
         let mut next = 0;

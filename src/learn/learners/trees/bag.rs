@@ -7,6 +7,10 @@ use crate::learn::Training;
 pub struct Dice(u64);
 
 impl Dice {
+    pub fn new(state: u64) -> Self {
+        Self(state)
+    }
+
     pub fn of_tree(seed: Seed, tree: usize) -> Self {
         Self(seed.derive("tree", tree).0)
     }

@@ -1,13 +1,18 @@
 //! Cuts each column into at most 256 bins of about equal weight.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::bag::Dice;
 use super::least_share;
 use super::model::{Cut, narrow};
 use crate::kernels::Matrix;
 use crate::kernels::trees::{BINS, sort};
+
+/// More rows than this would barely move the quantiles.
+const MOST_SORTED: usize = 100_000;
 
 pub struct Bins {
     /// The columns that have more than one value.
@@ -37,30 +42,54 @@ impl Bins {
 }
 
 fn bin(values: &[f64], weight: &[f64]) -> (Vec<u8>, Vec<f32>) {
-    let values: Vec<f32> = values.iter().map(|&value| narrow(value)).collect();
-    let Some(&other) = values.iter().find(|&&value| value != values[0]) else { return Default::default() };
-    let (low, high) = (other.min(values[0]), other.max(values[0]));
-    if values.iter().fold(true, |all, &value| all & ((value == low) | (value == high))) {
-        return (values.iter().map(|&value| u8::from(value == high)).collect(), vec![between(low, high)]);
+    let Some(other) = values.iter().map(|&value| narrow(value)).find(|&value| value != narrow(values[0])) else {
+        return Default::default();
+    };
+    let (low, high) = (other.min(narrow(values[0])), other.max(narrow(values[0])));
+    let is_binary = |values: &[f64]| values.iter().fold(true, |all, &value| all & ((narrow(value) == low) | (narrow(value) == high)));
+    if values.chunks(256).all(is_binary) {
+        return (values.iter().map(|&value| u8::from(narrow(value) == high)).collect(), vec![between(low, high)]);
     }
+    let thresholds = quantiles(&sort::sorted(sample(values, weight)));
+    let mut padded = [f32::INFINITY; BINS];
+    padded[..thresholds.len()].copy_from_slice(&thresholds);
+    let mut codes = vec![0; values.len()];
+    // Several searches at a time, so that none waits for its own loads.
+    for (codes, values) in codes.chunks_mut(8).zip(values.chunks(8)) {
+        let values: [f32; 8] = std::array::from_fn(|lane| narrow(values[lane.min(values.len() - 1)]));
+        let mut passed = [0; 8];
+        for step in [128, 64, 32, 16, 8, 4, 2, 1] {
+            for (passed, &value) in passed.iter_mut().zip(&values) {
+                *passed += select_unpredictable(value > padded[(*passed + step - 1) % BINS], step, 0);
+            }
+        }
+        codes.iter_mut().zip(passed).for_each(|(code, passed)| *code = passed as u8);
+    }
+    (codes, thresholds)
+}
 
-    let sorted = sort::sorted(&values);
+/// Values with their weights: all of them, or for a long column one from each run of rows.
+fn sample(values: &[f64], weight: &[f64]) -> Vec<(f32, f32)> {
+    let (step, mut dice) = (values.len().div_ceil(MOST_SORTED), Dice::new(0));
+    let rows = (0..values.len()).step_by(step).map(|start| start + dice.below(step.min(values.len() - start)));
+    rows.map(|row| (narrow(values[row]), weight[row] as f32)).collect()
+}
+
+fn quantiles(sorted: &[(f32, f32)]) -> Vec<f32> {
+    let weigh = |rows: &[(f32, f32)]| rows.iter().map(|row| f64::from(row.1)).sum::<f64>();
     let mut values_left = 1 + sorted.windows(2).filter(|pair| pair[0].0 != pair[1].0).count();
-    let (mut weight_left, mut filled): (f64, f64) = (weight.iter().sum(), 0.0);
-    let (mut codes, mut thresholds, mut previous) = (vec![0; values.len()], Vec::new(), sorted[0].0);
+    let (mut thresholds, mut weight_left, mut filled, mut previous) = (Vec::new(), weigh(sorted), 0.0, sorted[0].0);
     for ties in sorted.chunk_by(|a, b| a.0 == b.0) {
-        let (value, bins_left) = (ties[0].0, BINS - thresholds.len());
-        let tied: f64 = ties.iter().map(|&(_, row)| weight[row as usize]).sum();
+        let (value, tied, bins_left) = (ties[0].0, weigh(ties), BINS - thresholds.len());
         // A bin's due is a share of what is left, so a very common value does not use up bins.
         let is_full = (filled + tied / 2.0) * bins_left as f64 > weight_left;
         if value != previous && bins_left > 1 && (is_full || values_left < bins_left) {
             thresholds.push(between(previous, value));
             weight_left -= std::mem::take(&mut filled);
         }
-        ties.iter().for_each(|&(_, row)| codes[row as usize] = thresholds.len() as u8);
         (filled, previous, values_left) = (filled + tied, value, values_left - 1);
     }
-    (codes, thresholds)
+    thresholds
 }
 
 /// A round binary number near the middle, from which neither participant's value can be worked out.

@@ -8,7 +8,7 @@ use super::boosting::Boosting;
 use super::bundle::{Bundle, Split};
 use super::least_share;
 use super::model::Node;
-use super::search::{Level, Tally};
+use super::search::{Jitter, Level, Tally};
 use crate::kernels::Random;
 use crate::kernels::trees::gradient::{self, Loss, Pair, Scale};
 use crate::kernels::trees::histogram::{self, BLOCK, Selection};
@@ -69,20 +69,25 @@ impl<'a> Booster<'a> {
 
     pub fn boost(&mut self, settings: &Boosting, intercept: f64, mut random: Random) -> Vec<Vec<Node>> {
         self.each_block(|block| block.margin.fill(intercept as f32));
-        (0..settings.trees).map(|_| self.add_tree(settings, &mut random)).collect()
+        let weight: f64 = self.blocks.iter().flat_map(|block| &block.weight).map(|&weight| f64::from(weight)).sum();
+        // The noise fades as the steps add up, and later for more rows.
+        let k: f64 = std::env::var("J").map_or(1.0, |j| j.parse().unwrap());
+        let noise = |tree: usize| k / (1.0 + libm::exp(tree as f64 * settings.rate) / weight);
+        (0..settings.trees).map(|tree| self.add_tree(settings, noise(tree) as f32, &mut random)).collect()
     }
 
     fn each_block<T: Send>(&mut self, work: impl Fn(&mut Block) -> T + Send + Sync) -> Vec<T> {
         self.blocks.par_iter_mut().with_min_len(self.least_share).map(work).collect()
     }
 
-    fn add_tree(&mut self, settings: &Boosting, random: &mut Random) -> Vec<Node> {
+    fn add_tree(&mut self, settings: &Boosting, deviation: f32, random: &mut Random) -> Vec<Node> {
         let sizes = self.each_block(|b| gradient::residuals(&b.margin, &b.sign, &b.weight, &mut b.residual));
         let (scale, key) = (Scale::fitting(sizes.iter().sum()), random.next_u32());
         let sums = self.each_block(|block| block.start_tree(scale, key, settings.rows));
         let loss = Loss::new(scale, settings.l2, settings.min_weight);
         let is_drawn = draw(self.bins.columns.len(), settings.columns, random);
-        let (branches, totals) = self.grow(settings, loss, &is_drawn, sums.into_iter().fold(0, Pair::wrapping_add));
+        let jitter = settings.symmetric.then_some(Jitter { deviation, key });
+        let (branches, totals) = self.grow(settings.depth, jitter, loss, &is_drawn, sums.into_iter().fold(0, Pair::wrapping_add));
 
         let mut tree: Vec<_> = totals.iter().map(|&sum| Node::leaf(settings.rate as f32 * loss.leaf(sum))).collect();
         let values: Vec<_> = tree.iter().map(|leaf| leaf.value()).collect();
@@ -94,10 +99,11 @@ impl<'a> Booster<'a> {
     }
 
     /// Returns the splits and every node's sum, and leaves each row in its leaf.
-    fn grow(&mut self, settings: &Boosting, loss: Loss, is_drawn: &[bool], root: Pair) -> (Vec<Branch>, Vec<Pair>) {
-        let (bins, symmetric) = (self.bins, settings.symmetric);
+    fn grow(&mut self, depth: usize, jitter: Option<Jitter>, loss: Loss, is_drawn: &[bool], root: Pair) -> (Vec<Branch>, Vec<Pair>) {
+        let bins = self.bins;
         let (mut branches, mut totals, mut parents, mut first) = (Vec::new(), vec![root], Vec::new(), 0);
-        for _ in 0..settings.depth {
+        for level in 0..depth as u32 {
+            let symmetric = jitter.map(|jitter| Jitter { key: gradient::hash(jitter.key, level), ..jitter });
             let sides = self.smaller_sides(first, parents.len().max(1));
             self.each_block(|block| block.selection.choose(&block.nodes, &block.pairs, first as u16, &sides));
             let selections: Vec<_> = self.blocks.iter().map(|block| &block.selection).collect();
@@ -117,7 +123,7 @@ impl<'a> Booster<'a> {
             if parents.is_empty() {
                 break;
             }
-            self.each_block(|block| block.route(bins, &branches[made..], next as u16, symmetric));
+            self.each_block(|block| block.route(bins, &branches[made..], next as u16, jitter.is_some()));
             first = next;
         }
         (branches, totals)

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::bundle::{Bundle, Split};
-use crate::kernels::trees::gradient::{Loss, Pair};
+use crate::kernels::trees::gradient::{Loss, Pair, hash};
 use crate::kernels::trees::histogram::{BLOCK, Histogram, Selection, WIDEST};
 use crate::kernels::trees::BINS;
 use crate::kernels::dispatch;
@@ -23,8 +23,28 @@ pub struct Level<'a> {
     /// Whether the tree may use each column.
     pub is_drawn: &'a [bool],
     pub loss: Loss,
-    /// All nodes take the same split.
-    pub symmetric: bool,
+    /// For a symmetric tree, in which all nodes take the same split.
+    pub symmetric: Option<Jitter>,
+}
+
+/// Noise on the merits of splits, as in CatBoost. Early trees then differ from one another, which
+/// keeps full trees from fitting chance patterns in a small sample.
+#[derive(Clone, Copy)]
+pub struct Jitter {
+    pub deviation: f32,
+    pub key: u32,
+}
+
+impl Jitter {
+    /// The root of the tree's score, which is on the scale of a z statistic, plus nearly normal
+    /// noise. It is positive unless the split gains nothing.
+    #[inline(always)]
+    fn merit(self, score: f32, gain: f32, index: u32) -> f32 {
+        let bytes = hash(self.key, index);
+        let pairs = (bytes & 0x00FF_00FF) + (bytes >> 8 & 0x00FF_00FF);
+        let noise = ((pairs & 0xFFFF) + (pairs >> 16)) as i32 as f32 * (self.deviation / 147.8);
+        if gain > LEAST_GAIN { (score + gain).sqrt() + noise } else { 0.0 }
+    }
 }
 
 /// A bundle with its sums to the left of each cut, node by node.
@@ -36,7 +56,7 @@ pub struct Tally<'a> {
 
 #[derive(Clone, Copy)]
 struct Best {
-    gain: f32,
+    merit: f32,
     tally: usize,
     cut: usize,
 }
@@ -70,25 +90,59 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Improves the best split of each node, or the one best split of a symmetric level.
     #[inline(always)]
-    fn offer(&self, place: usize, level: &Level, bests: &mut [Best]) {
-        let (stride, together) = (self.stride(), level.totals.len() / bests.len());
-        let gains = &mut [0.0; BINS][..stride];
-        for (group, best) in bests.iter_mut().enumerate() {
+    fn add_gains(&self, level: &Level, node: usize, gains: &mut [f32]) {
+        if level.loss.can_split(level.totals[node]) {
+            level.loss.add_gains(&self.lefts[node * gains.len()..][..gains.len()], level.totals[node], gains);
+        }
+    }
+
+    /// Improves the best split of each node.
+    #[inline(always)]
+    fn offer_each(&self, tally: usize, level: &Level, bests: &mut [Best]) {
+        let gains = &mut [0.0; BINS][..self.stride()];
+        for (node, best) in bests.iter_mut().enumerate() {
             gains.fill(0.0);
-            for node in (group * together..(group + 1) * together).filter(|&node| level.loss.can_split(level.totals[node])) {
-                level.loss.add_gains(&self.lefts[node * stride..][..stride], level.totals[node], gains);
-            }
-            // Positive floats have the order of their bits, and integers have a vector maximum.
-            let gain = f32::from_bits(gains.iter().fold(0, |most, gain| most.max(gain.to_bits() as i32)) as u32);
-            if gain > best.gain {
-                let place_if_best = |(cut, &other): (u32, &f32)| if other == gain { cut } else { u32::MAX };
-                let cut = (0..stride as u32).zip(&*gains).map(place_if_best).fold(u32::MAX, u32::min);
-                *best = Best { gain, tally: place, cut: cut as usize };
+            self.add_gains(level, node, gains);
+            let merit = highest(gains);
+            if merit > best.merit {
+                *best = Best { merit, tally, cut: first_place(gains, merit) };
             }
         }
     }
+
+    /// Improves the one split of a symmetric level.
+    #[inline(always)]
+    fn offer_shared(&self, tally: usize, level: &Level, jitter: Jitter, best: &mut Best) {
+        let (gains, merits) = (&mut [0.0; BINS][..self.stride()], &mut [0.0; BINS][..self.stride()]);
+        let mut score = 0.0;
+        for (node, &total) in level.totals.iter().enumerate() {
+            self.add_gains(level, node, gains);
+            score += level.loss.score(total);
+        }
+        let first = (tally * BINS) as u32;
+        for (cut, (merit, &gain)) in merits.iter_mut().zip(&*gains).enumerate() {
+            *merit = jitter.merit(score, gain, first + cut as u32);
+        }
+        let cut = first_place(merits, highest(merits));
+        // Fresh noise, or a column would win by the luck of having many cuts.
+        let merit = jitter.merit(score, gains[cut], first + 255);
+        if merit > best.merit {
+            *best = Best { merit, tally, cut };
+        }
+    }
+}
+
+/// Or zero. Positive floats have the order of their bits, and integers have a vector maximum.
+#[inline(always)]
+fn highest(values: &[f32]) -> f32 {
+    f32::from_bits(values.iter().fold(0, |most, value| most.max(value.to_bits() as i32)) as u32)
+}
+
+#[inline(always)]
+fn first_place(values: &[f32], wanted: f32) -> usize {
+    let places = values.iter().enumerate().map(|(place, &value)| if value == wanted { place as u32 } else { u32::MAX });
+    places.fold(u32::MAX, u32::min) as usize
 }
 
 impl Level<'_> {
@@ -101,8 +155,8 @@ impl Level<'_> {
         let groups = tallies.par_chunks_mut(width).enumerate().with_min_len(least_share);
         let found: Vec<_> = groups.map_init(Vec::new, |space, (group, tallies)| self.search(group * width, tallies, space)).collect();
         let best = |node: usize| {
-            let bests = found.iter().map(|bests| bests[node % bests.len()]).filter(|best| best.gain > LEAST_GAIN);
-            let best = bests.reduce(|first, next| if next.gain > first.gain { next } else { first })?;
+            let bests = found.iter().map(|bests| bests[node % bests.len()]).filter(|best| best.merit > LEAST_GAIN);
+            let best = bests.reduce(|first, next| if next.merit > first.merit { next } else { first })?;
             let tally = &tallies[best.tally];
             Some((tally.bundle.split(best.cut), tally.lefts[node * tally.stride() + best.cut]))
         };
@@ -118,11 +172,14 @@ impl Level<'_> {
             columns.iter_mut().zip(&*tallies).for_each(|(codes, tally)| *codes = &tally.bundle.codes[block * BLOCK..]);
             selection.accumulate(&columns[..width], histograms);
         }
-        let mut bests = vec![Best { gain: 0.0, tally: 0, cut: 0 }; if self.symmetric { 1 } else { self.totals.len() }];
+        let mut bests = vec![Best { merit: 0.0, tally: 0, cut: 0 }; if self.symmetric.is_some() { 1 } else { self.totals.len() }];
         dispatch!(|_| {
             for (place, tally) in tallies.iter_mut().enumerate() {
                 tally.descend(self, histograms[place..].iter().step_by(width));
-                tally.offer(first + place, self, &mut bests);
+                match self.symmetric {
+                    Some(jitter) => tally.offer_shared(first + place, self, jitter, &mut bests[0]),
+                    None => tally.offer_each(first + place, self, &mut bests),
+                }
             }
         });
         bests

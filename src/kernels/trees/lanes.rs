@@ -54,7 +54,7 @@ macro_rules! with_lanes {
     ($lanes:ident => $body:expr) => {
         match $crate::kernels::level() {
             #[cfg(target_arch = "x86_64")]
-            $crate::kernels::Level::Avx512 => pulp::x86::V4::try_new().expect("the level was detected").vectorize(super::lanes::once(
+            $crate::kernels::Level::Avx512 => pulp::x86::V4::try_new().expect("the level was detected").vectorize($crate::kernels::once(
                 #[inline(always)]
                 || {
                     type $lanes = super::lanes::Avx512;
@@ -69,12 +69,6 @@ macro_rules! with_lanes {
     };
 }
 pub(super) use with_lanes;
-
-/// A closure of another kind would be called through a shim that is not inlined, and lose the vector instructions.
-#[inline(always)]
-pub fn once<T>(body: impl FnOnce() -> T) -> impl FnOnce() -> T {
-    body
-}
 
 /// Defines each method in one line, inlined so that it takes its caller's instructions.
 macro_rules! inlined {

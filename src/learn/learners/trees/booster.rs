@@ -15,6 +15,9 @@ use crate::kernels::trees::histogram::{self, BLOCK, Selection};
 use crate::kernels::trees::row_set::add_values;
 use crate::learn::Training;
 
+/// The first deviation of the noise on a symmetric tree's splits.
+const JITTER: f64 = 1.5;
+
 /// The state of a fit.
 pub struct Booster<'a> {
     bins: &'a Bins,
@@ -71,8 +74,7 @@ impl<'a> Booster<'a> {
         self.each_block(|block| block.margin.fill(intercept as f32));
         let weight: f64 = self.blocks.iter().flat_map(|block| &block.weight).map(|&weight| f64::from(weight)).sum();
         // The noise fades as the steps add up, and later for more rows.
-        let k: f64 = std::env::var("J").map_or(1.0, |j| j.parse().unwrap());
-        let noise = |tree: usize| k / (1.0 + libm::exp(tree as f64 * settings.rate) / weight);
+        let noise = |tree: usize| JITTER / (1.0 + libm::exp(tree as f64 * settings.rate) / weight);
         (0..settings.trees).map(|tree| self.add_tree(settings, noise(tree) as f32, &mut random)).collect()
     }
 

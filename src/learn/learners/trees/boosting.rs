@@ -5,7 +5,7 @@ use super::booster::Booster;
 use super::model::{Link, Trees};
 use super::{prevalence, score_families, trees_setting};
 use crate::kernels::Matrix;
-use crate::learn::{Learner, Result, Training, Traits};
+use crate::learn::{Error, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,6 +23,9 @@ pub struct Boosting {
 /// Boosting in which all the nodes of a level take the same split.
 #[derive(Debug, Clone, Copy)]
 pub struct SymmetricBoosting(Boosting);
+
+/// One for each column and node. This many take 4 GB.
+const MOST_HISTOGRAMS: usize = 1 << 21;
 
 const SHARE: Kind = Kind::Above(0.0, 1.0);
 const RATE: Setting = Setting::new("rate", SHARE, Fallback::Number(0.03), "the learning rate");
@@ -60,7 +63,7 @@ impl Learner for Boosting {
     }
 
     fn traits(&self) -> Traits {
-        let cost = 20.0 + 0.06 * (self.trees * (self.depth + 1)) as f64;
+        let cost = 5.0 + 0.06 * (self.trees * (self.depth + 1)) as f64;
         Traits { memorises: true, cost, ..Traits::USUAL }
     }
 
@@ -69,7 +72,7 @@ impl Learner for Boosting {
     }
 
     fn fit(&self, data: &Training) -> Result<Trees> {
-        Ok(Self::fit_family(&[self], &Bins::new(data.x, data.weight), data).remove(0))
+        Ok(Self::fit_family(&[self], &Bins::new(data.x, data.weight), data)?.remove(0))
     }
 
     fn fit_and_score(siblings: &[Self], data: &Training, targets: &[&Matrix]) -> Vec<Result<Vec<Vec<f64>>>> {
@@ -81,12 +84,18 @@ impl Learner for Boosting {
 
 impl Boosting {
     /// The members differ only in their number of trees, so each is the start of the longest.
-    fn fit_family(family: &[&Self], bins: &Bins, data: &Training) -> Vec<Trees> {
+    fn fit_family(family: &[&Self], bins: &Bins, data: &Training) -> Result<Vec<Trees>> {
         let longest = Self { trees: family.iter().fold(0, |most, member| most.max(member.trees)), ..*family[0] };
+        let (limit, found) = (MOST_HISTOGRAMS >> longest.depth, data.x.columns());
+        if found > limit {
+            let learner = if longest.symmetric { SymmetricBoosting::DECLARATION.name } else { Self::DECLARATION.name };
+            return Err(Error::PastLimit { learner, what: "columns at this depth (a lower `depth` takes more)", limit, found });
+        }
         let prevalence = prevalence(data).clamp(1e-15, 1.0 - 1e-15);
         let intercept = libm::log(prevalence / (1.0 - prevalence));
         let trees = Booster::new(bins, data).boost(&longest, intercept, data.seed.random());
-        family.iter().map(|member| Trees::new(Link::Logistic { intercept }, &bins.cuts, &trees[..member.trees])).collect()
+        let model = |member: &&Self| Trees::new(Link::Logistic { intercept }, &bins.cuts, &trees[..member.trees]);
+        Ok(family.iter().map(model).collect())
     }
 }
 

@@ -63,7 +63,7 @@ impl Learner for Forest {
     }
 
     fn traits(&self) -> Traits {
-        Traits { memorises: true, cost: 20.0 + 0.07 * (self.trees * self.depth.min(16)) as f64, ..Traits::USUAL }
+        Traits { memorises: true, cost: 5.0 + 0.07 * (self.trees * self.depth.min(16)) as f64, ..Traits::USUAL }
     }
 
     fn sharing(&self) -> String {
@@ -77,7 +77,7 @@ impl Learner for Forest {
 
     fn fit_and_score(siblings: &[Self], data: &Training, targets: &[&Matrix]) -> Vec<Result<Vec<Vec<f64>>>> {
         let bins = Bins::new(data.x, data.weight);
-        score_families(siblings, targets, |family| Self::fit_family(family, &bins, data))
+        score_families(siblings, targets, |family| Ok(Self::fit_family(family, &bins, data)))
     }
 }
 

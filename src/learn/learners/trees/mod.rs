@@ -43,15 +43,17 @@ fn prevalence(data: &Training) -> f64 {
 fn score_families<Sibling: Learner>(
     siblings: &[Sibling],
     targets: &[&Matrix],
-    fit: impl Fn(&[&Sibling]) -> Vec<Trees>,
+    fit: impl Fn(&[&Sibling]) -> Result<Vec<Trees>>,
 ) -> Vec<Result<Vec<Vec<f64>>>> {
     let mut scores = vec![None; siblings.len()];
     while let Some(first) = scores.iter().position(Option::is_none) {
         let wanted = siblings[first].sharing();
         let (places, members): (Vec<_>, Vec<_>) =
             siblings.iter().enumerate().filter(|(_, sibling)| sibling.sharing() == wanted).unzip();
-        for (place, model) in places.into_iter().zip(fit(&members)) {
-            scores[place] = Some(Ok(targets.iter().map(|target| model.scores(target)).collect()));
+        let models = fit(&members);
+        for (member, place) in places.into_iter().enumerate() {
+            let score = |models: &Vec<Trees>| targets.iter().map(|target| models[member].scores(target)).collect();
+            scores[place] = Some(models.as_ref().map(score).map_err(Clone::clone));
         }
     }
     scores.into_iter().flatten().collect()

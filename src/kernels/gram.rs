@@ -73,7 +73,7 @@ fn pack<S: Wide>(simd: S, x: &Matrix, centre: &[f64], weight: &[f64], block: Ran
 
 #[inline(always)]
 fn multiply<S: Wide>(simd: S, slabs: (&[Slab], &[Slab]), corner: (usize, usize), total: &mut Matrix) {
-    if S::ROOMY {
+    if simd.is_roomy() {
         return tile::<S, 4>(simd, slabs, (0, 0), corner, total);
     }
     for first in [(0, 0), (0, 2), (2, 0), (2, 2)] {

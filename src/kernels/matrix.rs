@@ -64,6 +64,22 @@ impl Matrix {
         Self { rows: self.rows, columns: columns.len(), values }
     }
 
+    pub fn transposed(&self) -> Self {
+        Self::from_fn(self.columns, self.rows, |row, column| self[(column, row)])
+    }
+
+    /// Writes rows from `first` on into single precision, `stride` apart, each value times `scale`.
+    /// Values are held within ±10¹⁵, so that their squares stay finite.
+    pub fn write_rows(&self, first: usize, scale: f64, stride: usize, out: &mut [f32]) {
+        for (block, out) in out.chunks_mut(64 * stride.max(1)).enumerate() {
+            for column in 0..self.columns {
+                for (row, value) in out.chunks_exact_mut(stride).zip(&self.column(column)[first + 64 * block..]) {
+                    row[column] = (value * scale).clamp(-1e15, 1e15) as f32;
+                }
+            }
+        }
+    }
+
     /// For each row, the intercept plus its values times the coefficients.
     pub fn linear(&self, intercept: f64, coefficients: &[f64]) -> Vec<f64> {
         let mut totals = vec![intercept; self.rows];

@@ -1,14 +1,17 @@
 //! Vectors of 64 bytes at every level. The lanes and the fused multiply-adds are the same whichever
 //! instructions carry them, so the bits are too.
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Deref, DerefMut, Div, Mul, Sub};
 
 use bytemuck::cast;
 
 /// Proof that the CPU has a level's instructions.
 pub trait Wide: pulp::Simd {
     /// Whether 32 vectors fit in registers. Otherwise about 8 do, and kernels use smaller tiles.
-    const ROOMY: bool = false;
+    #[inline(always)]
+    fn is_roomy(self) -> bool {
+        false
+    }
 }
 
 impl Wide for pulp::Scalar512b {}
@@ -18,7 +21,17 @@ impl Wide for pulp::x86::V3_512b {}
 
 #[cfg(target_arch = "x86_64")]
 impl Wide for pulp::x86::V4 {
-    const ROOMY: bool = true;
+    #[inline(always)]
+    fn is_roomy(self) -> bool {
+        true
+    }
+}
+
+/// Makes a closure `FnOnce` alone. Any other is called through a shim that may not be inlined, and
+/// would then run without the level's instructions.
+#[inline(always)]
+pub fn once<T, Work: FnOnce() -> T>(work: Work) -> Work {
+    work
 }
 
 /// `dispatch!(|simd| body)` compiles the body for each level and runs the current one. Only code
@@ -30,19 +43,19 @@ macro_rules! dispatch {
             $crate::kernels::Level::Avx512 => {
                 let proof = pulp::x86::V4::try_new().expect("the level was detected");
                 let $simd = proof;
-                proof.vectorize(
+                proof.vectorize($crate::kernels::once(
                     #[inline(always)]
                     || $body,
-                )
+                ))
             }
             #[cfg(target_arch = "x86_64")]
             $crate::kernels::Level::Avx2 => {
                 let proof = pulp::x86::V3::try_new().expect("the level was detected");
                 let $simd = pulp::x86::V3_512b(proof);
-                proof.vectorize(
+                proof.vectorize($crate::kernels::once(
                     #[inline(always)]
                     || $body,
-                )
+                ))
             }
             _ => {
                 let $simd = pulp::Scalar512b;
@@ -99,5 +112,95 @@ impl<S: Wide> F64<S> {
     pub fn sum(self) -> f64 {
         let [a, b, c, d, e, f, g, h] = self.array();
         ((a + e) + (c + g)) + ((b + f) + (d + h))
+    }
+}
+
+vector!(F32, f32, 16, f32s, splat_f32s, mul_add_f32s, Add add add_f32s, Sub sub sub_f32s, Mul mul mul_f32s, Div div div_f32s);
+
+impl<S: Wide> F32<S> {
+    /// Adds the upper half to the lower, again and again.
+    #[inline(always)]
+    pub fn sum(self) -> f32 {
+        self.0.reduce_sum_f32s(self.1)
+    }
+
+    /// `self - other * other`, rounded once.
+    #[inline(always)]
+    pub fn less_square(self, other: Self) -> Self {
+        Self(self.0, self.0.negate_mul_add_f32s(other.1, other.1, self.1))
+    }
+
+    /// The levels differ on NaN and on the sign of zero, so neither may matter to the caller.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0, self.0.max_f32s(self.1, other.1))
+    }
+
+    #[inline(always)]
+    pub fn greatest(self) -> f32 {
+        self.0.reduce_max_f32s(self.1)
+    }
+
+    /// Zero in the lanes where the gate is not above zero.
+    #[inline(always)]
+    pub fn gated(self, gate: Self) -> Self {
+        let (simd, zero) = (self.0, self.0.splat_f32s(0.0));
+        Self(simd, simd.select_f32s(simd.greater_than_f32s(gate.1, zero), self.1, zero))
+    }
+
+    /// Replaces the bits under the mask with a label, which then travels with the number through `max`.
+    #[inline(always)]
+    pub fn labelled(self, mask: u32, labels: &[u32; 16]) -> Self {
+        let simd = self.0;
+        Self(simd, cast(simd.or_u32s(simd.and_u32s(cast(self.1), simd.splat_u32s(!mask)), cast(*labels))))
+    }
+
+    /// Two to the power of a number that is not positive, within two units in the last place. The
+    /// result is never below 2⁻⁶⁰, which keeps slow subnormal numbers out of later sums.
+    #[inline(always)]
+    pub fn exp2(self) -> Self {
+        let simd = self.0;
+        let power = self.max(Self::splat(simd, -60.0));
+        // Adding this rounds the power, and leaves the integer, with the exponent's bias, in the low bits.
+        let rounder = Self::splat(simd, (3 << 22) as f32 + 127.0);
+        let rounded = power + rounder;
+        let rest = power - (rounded - rounder);
+        let series = rest.mul_add(Self::splat(simd, 1.326_472_7e-3), Self::splat(simd, 9.671_513e-3));
+        let series = series.mul_add(rest, Self::splat(simd, 5.550_733_6e-2));
+        let series = series.mul_add(rest, Self::splat(simd, 0.240_222_42));
+        let series = series.mul_add(rest, Self::splat(simd, 0.693_147));
+        let whole = Self(simd, cast(simd.wrapping_dyn_shl_u32s(cast(rounded.1), simd.splat_u32s(23))));
+        series.mul_add(rest, Self::splat(simd, 1.0)) * whole
+    }
+}
+
+/// Single-precision numbers that start on a cache line, so that no vector of them straddles two.
+pub struct Aligned {
+    values: Vec<f32>,
+    start: usize,
+}
+
+impl Aligned {
+    pub fn zeros(length: usize) -> Self {
+        let mut values = vec![0.0; length + 16];
+        let start = values.as_ptr().addr().wrapping_neg() % 64 / 4;
+        values.truncate(start + length);
+        Self { values, start }
+    }
+}
+
+impl Deref for Aligned {
+    type Target = [f32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32] {
+        &self.values[self.start..]
+    }
+}
+
+impl DerefMut for Aligned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.values[self.start..]
     }
 }

@@ -18,26 +18,28 @@ pub fn fit_and_score<L: Learner>(calls: &[&Call], data: &Training, targets: &[&M
     }
 }
 
-/// The model never saw the rows of zero weight, so it scores them as new ones.
 pub fn own_scores(model: &impl Fitted, data: &Training) -> Vec<f64> {
-    let own = on_weighted_rows(data, |data| model.own_scores(data));
-    if own.len() == data.weight.len() {
-        return own;
-    }
-    let unseen: Vec<u32> = (0..data.weight.len() as u32).filter(|&row| !has_weight(data, row)).collect();
-    let (mut own, mut unseen) = (own.into_iter(), model.scores(&data.x.select_rows(&unseen)).into_iter());
-    (0..data.weight.len() as u32)
-        .filter_map(|row| if has_weight(data, row) { own.next() } else { unseen.next() })
-        .collect()
+    with_unseen(model, data.x, &weighted_rows(data), on_weighted_rows(data, |data| model.own_scores(data)))
 }
 
-fn has_weight(data: &Training, row: u32) -> bool {
-    data.weight[row as usize] > 0.0
+/// Scores for all of `x`: the given ones for the rows that the model saw, and new ones for the rest.
+pub fn with_unseen(model: &impl Fitted, x: &Matrix, seen: &[u32], own: Vec<f64>) -> Vec<f64> {
+    if seen.len() == x.rows() {
+        return own;
+    }
+    let mut scores = vec![None; x.rows()];
+    seen.iter().zip(own).for_each(|(&row, score)| scores[row as usize] = Some(score));
+    let unseen: Vec<u32> = (0..x.rows() as u32).filter(|&row| scores[row as usize].is_none()).collect();
+    let mut new = model.scores(&x.select_rows(&unseen)).into_iter();
+    scores.into_iter().filter_map(|score| score.or_else(|| new.next())).collect()
+}
+
+fn weighted_rows(data: &Training) -> Vec<u32> {
+    (0..data.weight.len() as u32).filter(|&row| data.weight[row as usize] > 0.0).collect()
 }
 
 fn on_weighted_rows<T>(data: &Training, work: impl FnOnce(&Training) -> T) -> T {
-    let rows: Vec<u32> = (0..data.weight.len() as u32).filter(|&row| has_weight(data, row)).collect();
-    if rows.len() == data.weight.len() { work(data) } else { data.with_rows(&rows, work) }
+    if data.weight.iter().all(|&weight| weight > 0.0) { work(data) } else { data.with_rows(&weighted_rows(data), work) }
 }
 
 fn check<L: Learner>(learner: &L, data: &Training) -> Result<()> {
@@ -47,8 +49,8 @@ fn check<L: Learner>(learner: &L, data: &Training) -> Result<()> {
     }
     let has = |event| (0..data.weight.len()).any(|row| data.weight[row] > 0.0 && data.outcome.is_event(row) == event);
     match (has(true), timed || has(false)) {
-        (false, _) => Err(Error::OneClass(if timed { "event" } else { "case" })),
-        (_, false) => Err(Error::OneClass("non-case")),
+        (false, _) => Err(Error::OneClass(if timed { "events" } else { "cases" })),
+        (_, false) => Err(Error::OneClass("non-cases")),
         _ => Ok(()),
     }
 }

@@ -40,7 +40,7 @@ impl Learner for Logistic {
     }
 
     fn traits(&self) -> Traits {
-        Traits { drops_first_level: self.c.is_none(), cost: 5.0, ..Traits::USUAL }
+        Traits { drops_first_level: self.c.is_none(), cost: 6.0, ..Traits::USUAL }
     }
 
     fn fit(&self, data: &Training) -> Result<Linear> {

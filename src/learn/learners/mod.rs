@@ -1,8 +1,16 @@
 //! The list of learners, and the one way in to each of them.
 
+mod cox;
 mod describe;
+mod easy_ensemble;
 mod guard;
+mod knn;
+mod lda;
 mod logistic;
+mod mlp;
+mod naive_bayes;
+mod svm;
+mod tree;
 pub mod trees;
 
 use serde::{Deserialize, Serialize};
@@ -94,4 +102,12 @@ learners! {
     "forest" => Forest(trees::Forest),
     "boosting" => Boosting(trees::Boosting),
     "symmetric_boosting" => SymmetricBoosting(trees::SymmetricBoosting),
+    "lda" => Lda(lda::Lda),
+    "svm" => Svm(svm::Svm),
+    "mlp" => Mlp(mlp::Mlp),
+    "cox" => Cox(cox::Cox),
+    "knn" => Knn(knn::Knn),
+    "naive_bayes" => NaiveBayes(naive_bayes::NaiveBayes),
+    "tree" => Tree(tree::Tree),
+    "easy_ensemble" => EasyEnsemble(easy_ensemble::EasyEnsemble),
 }

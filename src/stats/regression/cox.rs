@@ -6,13 +6,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::likelihood::{Columns, Point, columns_per_thread};
-use super::{Fit, Options, newton};
+use super::newton::Problem;
+use super::{Fit, Options};
 use crate::kernels::{Matrix, add_scaled, dot, exp_slice, gram, ln, ln_slice, sum};
 
 pub fn cox(x: &Matrix, time: &[f64], event: &[bool], weight: &[f64], options: &Options) -> Fit {
     let (columns, sets) = (Columns::new(x, weight), RiskSets::new(time, event, weight));
     let at = |parameters: &[f64]| sets.point(&columns, options.offset, parameters);
-    Fit { intercept: 0.0, ..newton::maximise(&columns, at, 0.0, sum(&sets.term_weight), options) }
+    let problem = Problem { columns: &columns, at: &at, total: sum(&sets.term_weight), options: *options };
+    Fit { intercept: 0.0, ..problem.maximise(0.0) }
 }
 
 /// Each event time in rising order, with the log of the step that the cumulative hazard takes there

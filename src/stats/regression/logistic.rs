@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::likelihood::{Columns, GRAIN, Point};
-use super::{Fit, Options, newton};
+use super::newton::Problem;
+use super::{Fit, Options};
 use crate::kernels::{Matrix, add_scaled, dispatch, dot, inlined, logit, sum};
 
 /// Rows that stay in the cache between their linear predictor and their gradient.
@@ -16,7 +17,7 @@ pub fn logistic(x: &Matrix, cases: &[bool], weight: &[f64], options: &Options) -
     let shift = options.offset.map_or(0.0, |offset| dot(offset, weight) / total);
     let intercept = logit((events / total).clamp(1e-9, 1.0 - 1e-9)) - shift;
     let at = |parameters: &[f64]| point(&columns, cases, weight, options.offset, parameters);
-    newton::maximise(&columns, at, intercept, total, options)
+    Problem { columns: &columns, at: &at, total: sum(weight), options: *options }.maximise(intercept)
 }
 
 pub fn point(columns: &Columns, cases: &[bool], weight: &[f64], offset: Option<&[f64]>, parameters: &[f64]) -> Point {

@@ -1,6 +1,7 @@
 //! Weighted logistic and Cox regression. Weights count as repeated rows, and may be zero.
 
 mod cox;
+mod lasso;
 mod likelihood;
 mod logistic;
 mod newton;

@@ -1,0 +1,221 @@
+//! The mean probability of members that each learn from all of the rarer class and as many of the other.
+
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Model;
+use crate::kernels::{Matrix, Seed, add_scaled, sum};
+use crate::learn::{Error, Fitted, Learner, Result, Sigmoid, Training, Traits};
+use crate::schema::{Call, Declaration, Fallback, Kind, Setting, Settings};
+
+/// A candidate's scores on each target.
+type Scores = Result<Vec<Vec<f64>>>;
+
+pub struct EasyEnsemble {
+    model: Call,
+    members: usize,
+}
+
+impl Learner for EasyEnsemble {
+    type Model = Ensemble;
+
+    const DECLARATION: Declaration = Declaration {
+        name: "easy_ensemble",
+        summary: "an ensemble of fits to all cases and as many sampled non-cases",
+        settings: &[
+            Setting::new("model", Kind::Learner, Fallback::Required, "each member's learner"),
+            Setting::new("members", Kind::Whole(1, 10_000), Fallback::Number(10.0), "the number of members"),
+        ],
+    };
+
+    fn new(settings: &Settings) -> Self {
+        Self { model: settings.call("model").clone(), members: settings.whole("members") }
+    }
+
+    fn traits(&self) -> Traits {
+        let member = super::traits(&self.model);
+        Traits { probabilities: true, time_to_event: false, rebalances: true, cost: member.cost * self.members as f64 / 3.0, ..member }
+    }
+
+    fn sharing(&self) -> String {
+        format!("{} {}", self.model.name, super::sharing(&self.model))
+    }
+
+    fn fit(&self, data: &Training) -> Result<Ensemble> {
+        self.check()?;
+        let sampler = Sampler::new(data, data.seed);
+        let fit = |data: &Training| {
+            let model = super::fit(&self.model, data)?;
+            let sigmoid = needs_sigmoid(&self.model).then(|| Sigmoid::fit(&model.scores(data.x), data.cases(), data.weight));
+            Ok(Member { model, sigmoid: sigmoid.transpose()? })
+        };
+        let members: Vec<_> = (0..self.members).into_par_iter().map(|member| sampler.with_sample(member, |_, data| fit(data))).collect();
+        Ok(Ensemble { seed: data.seed, members: members.into_iter().collect::<Result<_>>()? })
+    }
+
+    /// Siblings share their members' samples, and a smaller ensemble is the start of a larger one.
+    fn fit_and_score(siblings: &[Self], data: &Training, targets: &[&Matrix]) -> Vec<Scores> {
+        let sampler = Sampler::new(data, data.seed);
+        let zeros = || targets.iter().map(|target| vec![0.0; target.rows()]).collect();
+        let mut totals: Vec<Scores> = siblings.iter().map(|sibling| sibling.check().map(|()| zeros())).collect();
+        let most = siblings.iter().map(|sibling| sibling.members).max().unwrap_or(0);
+        let score = |member: usize| {
+            let wanted = siblings.iter().filter(|sibling| member < sibling.members && sibling.check().is_ok());
+            sampler.with_sample(member, |_, data| score_member(wanted.map(|sibling| &sibling.model), data, targets))
+        };
+        in_waves(most, score, |member, scored| {
+            for (sibling, total) in siblings.iter().zip(&mut totals).filter(|(sibling, _)| member < sibling.members) {
+                match (&mut *total, scored.iter().find(|(call, _)| **call == sibling.model)) {
+                    (Ok(total), Some((_, Ok(scores)))) => total.iter_mut().zip(scores).for_each(|(total, scores)| add_scaled(total, 1.0, scores)),
+                    (Ok(_), Some((_, Err(error)))) => *total = Err(error.clone()),
+                    _ => {}
+                }
+            }
+        });
+        let means = |(sibling, total): (&Self, Scores)| Ok(total?.into_iter().map(|total| divided(total, sibling.members)).collect());
+        siblings.iter().zip(totals).map(means).collect()
+    }
+}
+
+impl EasyEnsemble {
+    fn check(&self) -> Result<()> {
+        let name = Self::DECLARATION.name;
+        let reason = "its members cannot be ensembles themselves; give more `members` instead";
+        if self.model.name == name { Err(Error::Unfit { learner: name, reason: reason.to_owned() }) } else { Ok(()) }
+    }
+}
+
+fn needs_sigmoid(model: &Call) -> bool {
+    !super::traits(model).probabilities
+}
+
+fn calibrated(mut scores: Vec<f64>, sigmoid: Option<&Sigmoid>) -> Vec<f64> {
+    if let Some(sigmoid) = sigmoid {
+        scores.iter_mut().for_each(|score| *score = sigmoid.apply(*score));
+    }
+    scores
+}
+
+fn divided(mut totals: Vec<f64>, members: usize) -> Vec<f64> {
+    totals.iter_mut().for_each(|total| *total /= members as f64);
+    totals
+}
+
+/// Computes a few members at a time and hands them over in order, so that memory does not grow with their number.
+fn in_waves<T: Send>(members: usize, compute: impl Fn(usize) -> T + Sync, mut take: impl FnMut(usize, T)) {
+    let wave = 8 * rayon::current_num_threads();
+    for first in (0..members).step_by(wave) {
+        let results: Vec<T> = (first..members.min(first + wave)).into_par_iter().map(&compute).collect();
+        (first..).zip(results).for_each(|(member, result)| take(member, result));
+    }
+}
+
+/// The probabilities that each distinct learner gives after a fit to one sample.
+fn score_member<'a>(models: impl Iterator<Item = &'a Call>, data: &Training, targets: &[&Matrix]) -> Vec<(&'a Call, Scores)> {
+    let mut distinct: Vec<&Call> = Vec::new();
+    models.for_each(|model| distinct.extend((!distinct.contains(&model)).then_some(model)));
+    let score = |calls: &[&Call]| {
+        if !needs_sigmoid(calls[0]) {
+            return super::fit_and_score(calls, data, targets);
+        }
+        let calibrate = |scores: Scores| {
+            let mut scores = scores?.into_iter();
+            let sigmoid = Sigmoid::fit(&scores.next().unwrap_or_default(), data.cases(), data.weight)?;
+            Ok(scores.map(|scores| calibrated(scores, Some(&sigmoid))).collect())
+        };
+        super::fit_and_score(calls, data, &[&[data.x], targets].concat()).into_iter().map(calibrate).collect()
+    };
+    distinct.iter().copied().zip(distinct.chunk_by(|a, b| a.name == b.name).flat_map(score)).collect()
+}
+
+/// Draws whole persons. One counts as a case if any of their rows is.
+struct Sampler<'a> {
+    data: &'a Training<'a>,
+    seed: Seed,
+    /// Each row's person, numbered from zero.
+    person: Vec<usize>,
+    rarer: Vec<usize>,
+    commoner: Vec<usize>,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(data: &'a Training<'a>, seed: Seed) -> Self {
+        let mut persons = indexmap::IndexSet::new();
+        let person: Vec<usize> = match data.person {
+            Some(numbers) => numbers.iter().map(|number| persons.insert_full(number).0).collect(),
+            None => (0..data.x.rows()).collect(),
+        };
+        let mut is_case = vec![false; person.iter().max().map_or(0, |last| last + 1)];
+        person.iter().zip(data.cases()).for_each(|(&person, &case)| is_case[person] |= case);
+        let (cases, others): (Vec<_>, Vec<_>) = (0..is_case.len()).partition(|&person| is_case[person]);
+        let (rarer, commoner) = if cases.len() <= others.len() || others.is_empty() { (cases, others) } else { (others, cases) };
+        Self { data, seed, person, rarer, commoner }
+    }
+
+    /// Does the work on a member's rows. Their weights keep the mean that all the weights have.
+    fn with_sample<T>(&self, member: usize, work: impl FnOnce(&[u32], &Training) -> T) -> T {
+        let (seed, mut commoner) = (self.seed.derive("member", member), self.commoner.clone());
+        let mut is_chosen = vec![false; self.rarer.len() + commoner.len()];
+        let drawn = commoner.partial_shuffle(&mut seed.derive("sample", 0).random(), self.rarer.len()).0;
+        self.rarer.iter().chain(&*drawn).for_each(|&person| is_chosen[person] = true);
+        let rows: Vec<u32> = (0..self.person.len() as u32).filter(|&row| is_chosen[self.person[row as usize]]).collect();
+        self.data.with_rows(&rows, |sample| {
+            let mean = |weight: &[f64]| sum(weight) / weight.len() as f64;
+            let scale = mean(self.data.weight) / mean(sample.weight);
+            let weight: Vec<f64> = sample.weight.iter().map(|weight| weight * scale).collect();
+            work(&rows, &Training { weight: &weight, seed, ..*sample })
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ensemble {
+    /// The members' samples follow from it.
+    seed: Seed,
+    members: Vec<Member>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Member {
+    model: Model,
+    sigmoid: Option<Sigmoid>,
+}
+
+impl Member {
+    fn scores(&self, x: &Matrix) -> Vec<f64> {
+        calibrated(self.model.scores(x), self.sigmoid.as_ref())
+    }
+}
+
+impl Ensemble {
+    fn mean(&self, rows: usize, scores: impl Fn(usize) -> Vec<f64> + Sync) -> Vec<f64> {
+        let mut totals = vec![0.0; rows];
+        in_waves(self.members.len(), scores, |_, scores| add_scaled(&mut totals, 1.0, &scores));
+        divided(totals, self.members.len())
+    }
+}
+
+impl Fitted for Ensemble {
+    fn scores(&self, x: &Matrix) -> Vec<f64> {
+        self.mean(x.rows(), |member| self.members[member].scores(x))
+    }
+
+    fn own_scores(&self, data: &Training) -> Vec<f64> {
+        let sampler = Sampler::new(data, self.seed);
+        self.mean(data.x.rows(), |index| {
+            let Member { model, sigmoid } = &self.members[index];
+            let scores = sampler.with_sample(index, |rows, sample| super::guard::with_unseen(model, data.x, rows, model.own_scores(sample)));
+            calibrated(scores, sigmoid.as_ref())
+        })
+    }
+
+    fn member_scores(&self, x: &Matrix) -> Option<Vec<Vec<f64>>> {
+        Some(self.members.par_iter().map(|member| member.scores(x)).collect())
+    }
+
+    fn is_sound(&self, columns: usize) -> bool {
+        let is_sound = |member: &Member| !matches!(member.model, Model::EasyEnsemble(_)) && member.model.is_sound(columns);
+        !self.members.is_empty() && self.members.iter().all(is_sound)
+    }
+}

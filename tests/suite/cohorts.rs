@@ -1,1 +1,9 @@
-//! Tests of cohorts.
+//! From sources to a cohort.
+
+mod design;
+mod expressions;
+mod flow;
+pub mod folder;
+mod loading;
+mod splits;
+pub mod studies;

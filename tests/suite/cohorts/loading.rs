@@ -1,0 +1,169 @@
+use prespec::data::Joined;
+
+use super::folder::{asking, build, refusal};
+
+fn dataset(lines: &str, names: &str) -> String {
+    format!("dataset a {{\n{lines}\n}}{}", asking(names))
+}
+
+const JOINED: &str = "id = id\nread \"a.csv\"\njoin \"b.csv\"";
+
+#[test]
+fn a_join_matches_by_id_and_counts_what_it_misses() {
+    let built = build(&dataset(JOINED, "x"), &[("a.csv", "id,y 3,1 1,0 2,1"), ("b.csv", "id,x 1,10 4,40 3,30 5,50")]);
+    assert_eq!(built.values("x"), "30 10 -");
+    assert_eq!(built.table.joins, [Joined { source: "b.csv".into(), unmatched: 1, unused: 2 }]);
+    assert_eq!(built.table.sources.iter().map(|source| &source.name).collect::<Vec<_>>(), ["a.csv", "b.csv"]);
+}
+
+#[test]
+fn ids_keep_their_leading_zeros() {
+    let files = [("a.csv", "id,y 042,1 42,0 0042,1"), ("b.csv", "id,x 0042,3 42,2 042,1")];
+    let built = build(&dataset(JOINED, "x"), &files);
+    assert_eq!(built.values("x"), "1 2 3");
+    assert_eq!(built.ids("fit"), ["042", "42", "0042"]);
+}
+
+#[test]
+fn a_numeric_key_matches_text() {
+    for other in ["id,x 7,1 42,2 A3,3", "id,x 007,1 042,2", "id,x 7.0,1 42.0,2", "id,x 7,1 042,9 42,2"] {
+        assert_eq!(build(&dataset(JOINED, "x"), &[("a.csv", "id,y 42,1 7,0"), ("b.csv", other)]).values("x"), "2 1");
+    }
+}
+
+#[test]
+fn bad_keys_are_refused() {
+    let refused = |first, second| refusal(&dataset(JOINED, "x"), &[("a.csv", first), ("b.csv", second)]);
+    let (first, second) = ("id,y 1,1 2,0", "id,x 1,5 2,6");
+    assert_eq!(
+        refused(first, "id,x 1,5 2,6 1,7"),
+        "the key `id` is repeated: `1` is in data row 1 of b.csv and data row 3 of b.csv"
+    );
+    assert_eq!(
+        refused("id,y 1,1 1,0", second),
+        "the key `id` is repeated: `1` is in data row 1 of a.csv and data row 2 of a.csv"
+    );
+    assert_eq!(refused(first, "id,x 1,5 ,6"), "the key `id` is missing in data row 2 of b.csv");
+    assert_eq!(refused("id,y 1,1 ,0", second), "the key `id` is missing in data row 2 of a.csv");
+    assert_eq!(refused(first, "key,x 1,5"), "b.csv has no column `id`");
+    assert_eq!(refused(first, "id,x P1,5 P2,6"), "no `id` in b.csv matches one in a.csv");
+}
+
+#[test]
+fn only_a_used_column_may_not_be_in_two_files() {
+    let files = [("a.csv", "id,y,x 1,1,5 2,0,6"), ("b.csv", "id,x,z 1,7,1 2,8,2")];
+    assert_eq!(
+        refusal(&dataset(JOINED, "x"), &files),
+        "`x` is in both a.csv and b.csv, so it is unclear which is meant"
+    );
+    assert_eq!(build(&dataset(JOINED, "z"), &files).values("z"), "1 2");
+}
+
+#[test]
+fn many_rows_join_one() {
+    let study = dataset("read \"a.csv\"\njoin \"b.csv\" on centre", "beds, centre");
+    let built = build(&study, &[("a.csv", "centre,y 2,1 1,0 2,0 ,1"), ("b.csv", "centre,beds 1,100 2,200 3,300")]);
+    assert_eq!(built.values("beds"), "200 100 200 -");
+    assert_eq!(built.values("centre"), "2 1 2 -");
+    assert_eq!((built.table.joins[0].unmatched, built.table.joins[0].unused), (1, 1));
+}
+
+#[test]
+fn a_long_table_is_summarised_for_each_visit() {
+    let visits = "patient,admitted,y 1,2020-03-01,1 1,2020-01-15,0 2,2020-01-01,0 3,2020-01-01,1 ,2020-01-01,1";
+    let labs =
+        "patient,taken,value 1,2020-02-01,8 2,2020-06-01,5 1,2020-01-01,2 1,2020-02-15, 1,2020-04-01,20 9,2020-01-01,1";
+    let cases = [
+        ("last(value, by = taken, when = taken < admitted)", "8 2 - - -"),
+        ("first(value, by = taken)", "2 2 5 - -"),
+        ("min(value)", "2 2 5 - -"),
+        ("max(value, when = taken < admitted)", "8 2 - - -"),
+        ("mean(value)", "10 10 5 - -"),
+        ("sum(value, when = taken < admitted)", "10 2 - - -"),
+        ("count(when = taken < admitted)", "3 1 0 0 -"),
+        ("count(value > 4)", "2 2 1 0 -"),
+        ("any(value > 10, when = taken < admitted)", "- false false false -"),
+        ("any(value > 10)", "true true false false -"),
+        ("max(ln(value - 2) > 0, when = value > 2)", "true true true - -"),
+    ];
+    let study =
+        |summary| dataset(&format!("read \"a.csv\"\nsummarise \"labs.csv\" on patient {{ v = {summary} }}"), "v");
+    let files = [("a.csv", visits), ("labs.csv", labs)];
+    for (summary, expected) in cases {
+        assert_eq!(build(&study(summary), &files).values("v"), expected, "{summary}");
+    }
+    assert!(refusal(&study("mean(ln(value - 2))"), &files).ends_with("in 2 rows, first in data row 1 of a.csv"));
+}
+
+const STACKED: &str = "stack wave in [1, 2] {\nread \"{wave}.csv\"\n";
+
+#[test]
+fn parts_are_renamed_recoded_and_appended() {
+    let study = dataset(
+        &format!("{STACKED}rename old to x when wave == 1\n}}\nmissing [9, \"n/a\"] in [x, word]"),
+        "x, word, wave",
+    );
+    let built = build(&study, &[("1.csv", "y,old,word 1,9,c 0,2,n/a"), ("2.csv", "word,x,y a,n/a,1 c,4,0")]);
+    assert_eq!(built.values("x"), "- 2 - 4");
+    assert_eq!(built.values("word"), "c - a c");
+    assert_eq!(built.levels("word"), ["a", "c"]);
+    assert_eq!(built.values("wave"), "1 1 2 2");
+    assert_eq!(built.ids("fit"), ["1", "2", "3", "4"]);
+}
+
+#[test]
+fn a_part_may_lack_a_column_only_where_the_study_says_so() {
+    let files = [("1.csv", "y,x 1,a 0,b"), ("2.csv", "y,z 1,1")];
+    assert_eq!(refusal(&dataset(&format!("{STACKED}}}"), "x"), &files), "`x` is in 1.csv, but not in 2.csv");
+    for absent in ["absent [x] when wave == 2", "absent [x]"] {
+        assert_eq!(build(&dataset(&format!("{STACKED}{absent}\n}}"), "x"), &files).values("x"), "a b -");
+    }
+}
+
+#[test]
+fn appended_types_must_agree() {
+    let study = dataset(&format!("{STACKED}}}"), "x");
+    assert_eq!(
+        refusal(&study, &[("1.csv", "y,x 1,5"), ("2.csv", "y,x 0,five")]),
+        "`x` holds numbers in 1.csv, but text in 2.csv"
+    );
+    assert_eq!(build(&study, &[("1.csv", "y,x 1,"), ("2.csv", "y,x 0,five")]).values("x"), "- five");
+}
+
+#[test]
+fn a_declaration_that_finds_no_column_is_an_error() {
+    for line in ["missing [9] in [agee]", "rename agee to years"] {
+        let study = dataset(&format!("read \"a.csv\"\n{line}"), "age");
+        assert_eq!(refusal(&study, &[("a.csv", "y,age 1,5 0,6")]), "no file that this applies to has a column `agee`");
+    }
+    let clash = dataset("read \"a.csv\"\nrename old to x", "x");
+    assert_eq!(refusal(&clash, &[("a.csv", "y,x,old 1,5,1 0,6,2")]), "after renaming, a.csv has two columns named `x`");
+}
+
+const TWO: &str = r#"
+    dataset a { read "a.csv", id = id, variables { size = levels(code, { 1: "small", 2: "large" }) } }
+    dataset b { read "b.csv", id = id, variables { size = case { size > 50: "huge", size > 20: "large", else: "small" } } }"#;
+const TWO_FILES: [(&str, &str); 2] =
+    [("a.csv", "id,y,code,age 1,1,2,50 2,0,1,60"), ("b.csv", "id,y,size,age 1,1,10,70 2,0,60,80")];
+
+#[test]
+fn datasets_have_their_own_variables_and_ids() {
+    let built = build(&(TWO.to_owned() + &asking("size, dataset")), &TWO_FILES);
+    assert_eq!(built.values("size"), "large small small huge");
+    assert_eq!(built.levels("size"), ["small", "large", "huge"]);
+    assert_eq!(built.values("dataset"), "a a b b");
+    assert_eq!(built.ids("fit"), ["1", "2", "1", "2"]);
+    assert_eq!(
+        refusal(&(TWO.to_owned() + &asking("code")), &TWO_FILES),
+        "`code` is in the dataset `a`, but not in the dataset `b`"
+    );
+}
+
+#[test]
+fn all_columns_leaves_out_private_and_excepted_ones() {
+    let all = |except| format!("\nscenario all = columns(except = [{except}])\nmodel plain = logistic()");
+    let built = build(&(TWO.to_owned() + &all("y")), &TWO_FILES);
+    assert_eq!(built.study.scenarios["all"].predictors(), ["age", "size"]);
+    let built = build(&all("messy"), &[("a.csv", "y,messy,x 1,<5,1 0,7,2 0,8,3 1,9,4")]);
+    assert_eq!(built.study.scenarios["all"].predictors(), ["x"]);
+}

@@ -23,6 +23,7 @@ mod study_file;
 mod templates;
 mod units;
 mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Compute nothing from the outcomes of test partitions
     #[arg(long)]
     blind: bool,
+    /// Run again whenever the study, its manuscript, its templates or its data change
+    #[arg(long)]
+    watch: bool,
     /// Where the tasks run
     #[arg(long, value_enum, default_value = "local")]
     executor: Executor,
@@ -69,7 +72,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         tell("\ninterrupted; the finished tasks are kept");
         std::process::exit(130);
     })?;
-    once(arguments)
+    if arguments.watch { super::watch::repeat(&arguments.which, || once(arguments)) } else { once(arguments) }
 }
 
 pub fn once(arguments: &Arguments) -> Result<()> {

@@ -56,7 +56,11 @@ fn strip<S: Wide, const TRANSPOSED: bool, const DEEP: usize, const WIDE: usize>(
     let inner = right.values.len() / right.stride;
     let (row_step, inner_step) = if TRANSPOSED { (1, left.stride) } else { (left.stride, 1) };
     assert!((line + WIDE) * LANES <= right.stride);
-    assert!(rows == 0 || inner == 0 || (rows.next_multiple_of(DEEP) - 1) * row_step + (inner - 1) * inner_step < left.values.len());
+    assert!(
+        rows == 0
+            || inner == 0
+            || (rows.next_multiple_of(DEEP) - 1) * row_step + (inner - 1) * inner_step < left.values.len()
+    );
     for block in 0..rows.div_ceil(DEEP) {
         let first = block * DEEP;
         let mut sums = [[F32::splat(simd, 0.0); WIDE]; DEEP];
@@ -64,7 +68,9 @@ fn strip<S: Wide, const TRANSPOSED: bool, const DEEP: usize, const WIDE: usize>(
             for row in 0..DEEP {
                 // SAFETY: the assertions above cover the greatest index into each factor. A check
                 // on each read would take more of the processor than the arithmetic does.
-                let factor = F32::splat(simd, unsafe { *left.values.get_unchecked((first + row) * row_step + index * inner_step) });
+                let factor = F32::splat(simd, unsafe {
+                    *left.values.get_unchecked((first + row) * row_step + index * inner_step)
+                });
                 for part in 0..WIDE {
                     let start = index * right.stride + (line + part) * LANES;
                     // SAFETY: as above.

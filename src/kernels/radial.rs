@@ -41,7 +41,11 @@ impl Points {
 
     /// Writes the kernel of each pair. Rows and columns are padded to whole panels.
     pub fn pairs(&self, out: &mut [f32]) {
-        dispatch!(|simd| if simd.is_roomy() { self.pairs_by::<_, 2, 8>(simd, out) } else { self.pairs_by::<_, 1, 4>(simd, out) })
+        dispatch!(|simd| if simd.is_roomy() {
+            self.pairs_by::<_, 2, 8>(simd, out)
+        } else {
+            self.pairs_by::<_, 1, 4>(simd, out)
+        })
     }
 
     #[inline(always)]
@@ -50,7 +54,13 @@ impl Points {
         let out = out.as_chunks_mut::<16>().0;
         for source in (0..self.count).step_by(DEEP) {
             for line in (0..lines).step_by(WIDE) {
-                let tile = tile::<S, WIDE, DEEP>(simd, self.panel(line / 2), line % 2, self.panel(source / PANEL), source % PANEL);
+                let tile = tile::<S, WIDE, DEEP>(
+                    simd,
+                    self.panel(line / 2),
+                    line % 2,
+                    self.panel(source / PANEL),
+                    source % PANEL,
+                );
                 for row in 0..DEEP {
                     for part in 0..WIDE {
                         out[(source + row) * lines + line + part] = tile[row][part].exp2().array();
@@ -73,7 +83,11 @@ impl Points {
                 let count = PANEL.min(sources.count - first * PANEL);
                 for (panel, totals) in totals.chunks_mut(PANEL).enumerate() {
                     let panels = (self.panel(index * block + panel), sources.panel(first));
-                    let sums = if simd.is_roomy() { sums::<_, 2, 8>(simd, panels, factors, count) } else { sums::<_, 1, 4>(simd, panels, factors, count) };
+                    let sums = if simd.is_roomy() {
+                        sums::<_, 2, 8>(simd, panels, factors, count)
+                    } else {
+                        sums::<_, 1, 4>(simd, panels, factors, count)
+                    };
                     // Only a panel's worth is summed in single precision.
                     for (total, &sum) in totals.iter_mut().zip(sums.as_flattened()) {
                         *total += f64::from(sum);
@@ -98,7 +112,8 @@ fn sums<S: Wide, const WIDE: usize, const DEEP: usize>(
             let tile = tile::<S, WIDE, DEEP>(simd, targets, half, sources, group * DEEP);
             for row in 0..DEEP {
                 for part in 0..WIDE {
-                    sums[part] = tile[row][part].exp2().mul_add(F32::splat(simd, factors[group * DEEP + row]), sums[part]);
+                    sums[part] =
+                        tile[row][part].exp2().mul_add(F32::splat(simd, factors[group * DEEP + row]), sums[part]);
                 }
             }
         }

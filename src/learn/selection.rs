@@ -21,7 +21,9 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
     }
     let tables: Vec<Matrix> = (0..prepared.tables()).map(|table| prepared.matrix(view, table, &columns)).collect();
     let (weight, limit) = (subjects.unit_weight(), step.settings.number("p"));
-    let of_terms = |terms: &[usize]| (0..columns.len()).filter(|&column| terms.contains(&columns[column].term)).collect::<Vec<_>>();
+    let of_terms = |terms: &[usize]| {
+        (0..columns.len()).filter(|&column| terms.contains(&columns[column].term)).collect::<Vec<_>>()
+    };
     // The candidates that would add to a regression on the kept terms, each with its median p-value over the imputations.
     let significant = |candidates: &[usize], kept: &[usize]| -> Vec<(usize, f64)> {
         let groups: Vec<Vec<usize>> = candidates.iter().map(|&term| of_terms(&[term])).collect();
@@ -38,7 +40,9 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
         return significant(&candidates, &[]).into_iter().map(|(term, _)| term).collect();
     }
     let mut kept = Vec::new();
-    while let Some((entering, _)) = significant(&candidates, &kept).into_iter().min_by(|left, right| left.1.total_cmp(&right.1)) {
+    while let Some((entering, _)) =
+        significant(&candidates, &kept).into_iter().min_by(|left, right| left.1.total_cmp(&right.1))
+    {
         kept.push(entering);
         candidates.retain(|&term| term != entering);
     }

@@ -18,7 +18,11 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
         cited.and_then(|text| markdown::parse(&text, level, None)).map_err(|cause| in_prose(key, cause))
     };
     let place = |kind: &str, name: &str, level: usize| {
-        let unknown = |kind: &str, known: Vec<&str>| Error::UnknownPart { kind: kind.to_owned(), name: name.to_owned(), nearest: nearest(name, known) };
+        let unknown = |kind: &str, known: Vec<&str>| Error::UnknownPart {
+            kind: kind.to_owned(),
+            name: name.to_owned(),
+            nearest: nearest(name, known),
+        };
         match kind {
             "table" => match exhibits.tables.get(name) {
                 Some(table) => Ok(vec![Block::Table(String::new(), table)]),
@@ -44,7 +48,10 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
     // All the prose is checked, whether or not a template shows it.
     for (key, text) in input.manuscript.entries() {
         if let Some(anchor) = resolve(&mut written(key, text, 0)?, &targets).filter(|_| !input.results.study.blind) {
-            return Err(in_prose(key, Error::NoAnchor { nearest: nearest(&anchor, targets.keys().map(String::as_str)), anchor }));
+            return Err(in_prose(
+                key,
+                Error::NoAnchor { nearest: nearest(&anchor, targets.keys().map(String::as_str)), anchor },
+            ));
         }
     }
     resolve(&mut blocks, &targets);
@@ -62,7 +69,9 @@ fn number(blocks: &mut [Block]) -> IndexMap<String, String> {
     let (mut prefix, mut tables, mut figures) = ("", 0, 0);
     visit(blocks, &mut |block| {
         match block {
-            Block::Heading { anchor: Some(anchor), .. } if anchor == "appendix" => (prefix, tables, figures) = ("S", 0, 0),
+            Block::Heading { anchor: Some(anchor), .. } if anchor == "appendix" => {
+                (prefix, tables, figures) = ("S", 0, 0)
+            }
             Block::Table(label, _) => {
                 tables += 1;
                 *label = format!("Table {prefix}{tables}");

@@ -46,11 +46,18 @@ pub struct Table {
 }
 
 pub enum Block<'a> {
-    Heading { level: usize, anchor: Option<String>, text: Vec<Span> },
+    Heading {
+        level: usize,
+        anchor: Option<String>,
+        text: Vec<Span>,
+    },
     Paragraph(Vec<Span>),
     /// Stands where the author has yet to write.
     Gap(Vec<Span>),
-    List { start: Option<u64>, items: Vec<Vec<Block<'a>>> },
+    List {
+        start: Option<u64>,
+        items: Vec<Vec<Block<'a>>>,
+    },
     Quote(Vec<Block<'a>>),
     Code(String),
     Rule,

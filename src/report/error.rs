@@ -10,7 +10,9 @@ pub enum Error {
     RepeatedKey(String),
     #[error("in the manuscript's `{key}`: {cause}")]
     Prose { key: String, cause: Box<Error> },
-    #[error("cannot read the citation `{0}`: write it as `{{{{ cohort.n }}}}` or `{{{{ analyses.NAME[model=NAME].p }}}}`")]
+    #[error(
+        "cannot read the citation `{0}`: write it as `{{{{ cohort.n }}}}` or `{{{{ analyses.NAME[model=NAME].p }}}}`"
+    )]
     Citation(String),
     #[error("`{parent}` has no `{name}`{}", choices(.nearest, .known))]
     NoPath { parent: String, name: String, nearest: Option<String>, known: Vec<String> },

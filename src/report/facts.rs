@@ -25,7 +25,12 @@ pub struct Section<'a> {
 }
 
 pub fn sections(results: &Results) -> Vec<Section<'_>> {
-    let sections = results.analyses.iter().map(|(name, analysis)| Section { name: file_name(name), kind: &analysis.kind, title: &analysis.title, method: &analysis.method });
+    let sections = results.analyses.iter().map(|(name, analysis)| Section {
+        name: file_name(name),
+        kind: &analysis.kind,
+        title: &analysis.title,
+        method: &analysis.method,
+    });
     let mut sections: Vec<Section> = sections.collect();
     sections.sort_by_key(|section| ORDER.iter().position(|kind| *kind == section.kind).unwrap_or(ORDER.len()));
     sections
@@ -54,12 +59,19 @@ pub fn learners(study: &Description) -> IndexSet<String> {
 pub fn predictors(study: &Description) -> IndexMap<&str, String> {
     let phrase = |index: usize, own: &[String]| {
         let mut earlier = study.scenarios.iter().take(index).rev();
-        let base = earlier.find(|(_, base)| (3..own.len()).contains(&base.predictors.len()) && base.predictors.iter().all(|name| own.contains(name)));
+        let base = earlier.find(|(_, base)| {
+            (3..own.len()).contains(&base.predictors.len()) && base.predictors.iter().all(|name| own.contains(name))
+        });
         let added = own.iter().filter(|name| base.is_none_or(|(_, base)| !base.predictors.contains(name)));
         let added = series(&added.map(|name| label(study, "variable", name)).collect::<Vec<_>>());
         base.map_or(added.clone(), |(name, _)| format!("those in “{}”, plus {added}", label(study, "scenario", name)))
     };
-    study.scenarios.iter().enumerate().map(|(index, (name, own))| (name.as_str(), phrase(index, &own.predictors))).collect()
+    study
+        .scenarios
+        .iter()
+        .enumerate()
+        .map(|(index, (name, own))| (name.as_str(), phrase(index, &own.predictors)))
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -82,7 +94,10 @@ pub fn practices(results: &Results) -> IndexMap<&str, Vec<Practice<'_>>> {
         let practice = |(text, names): (_, Vec<&str>)| {
             let fitted = study.models.iter().filter(|(_, model)| model.fitted).map(|(name, _)| name);
             let everyone = names.len() == study.models.len() || step != "threshold" && fitted.eq(&names);
-            Practice { text, models: names.iter().filter(|_| !everyone).map(|name| label(study, "model", name)).collect() }
+            Practice {
+                text,
+                models: names.iter().filter(|_| !everyone).map(|name| label(study, "model", name)).collect(),
+            }
         };
         (step, users.into_iter().map(practice).collect())
     };
@@ -112,12 +127,15 @@ pub fn summaries(results: &Results) -> Vec<Summary<'_>> {
     let mut summaries = Vec::new();
     for (partition, scenarios) in &results.performance {
         for (scenario, by_model) in scenarios {
-            let threshold = |name: &str| results.models.get(scenario)?.get(name)?.threshold.filter(|_| partition != "cv");
-            let models: Vec<Measured> = by_model.iter().map(|(name, metrics)| Measured { name, metrics, threshold: threshold(name) }).collect();
+            let threshold =
+                |name: &str| results.models.get(scenario)?.get(name)?.threshold.filter(|_| partition != "cv");
+            let models: Vec<Measured> =
+                by_model.iter().map(|(name, metrics)| Measured { name, metrics, threshold: threshold(name) }).collect();
             // The folds of `cv` had a part in the final choice, so only a choice made inside each fold may lead there.
             let best = if partition == "cv" { Some("best") } else { results.best.get(scenario).map(String::as_str) };
             let leader = models.iter().copied().find(|model| models.len() == 1 || Some(model.name) == best);
-            let mut ranked: Vec<_> = models.iter().filter_map(|model| Some((model.metrics.get("auc")?.estimate?, *model))).collect();
+            let mut ranked: Vec<_> =
+                models.iter().filter_map(|model| Some((model.metrics.get("auc")?.estimate?, *model))).collect();
             ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
             let range = if let [(_, least), .., (_, greatest)] = ranked[..] { Some([least, greatest]) } else { None };
             summaries.push(Summary { partition, scenario, models, leader, range });

@@ -54,7 +54,8 @@ impl Grid {
                     true => 0.58 * BODY.size * text.chars().count() as f64,
                     false => BODY.width(text),
                 };
-                let word = span.text.split(|character| character == ' ' && !span.style.whole).map(width).fold(0.0, f64::max);
+                let word =
+                    span.text.split(|character| character == ' ' && !span.style.whole).map(width).fold(0.0, f64::max);
                 least = least.max(word + if cell.iter().any(|span| span.style.raised) { 4.0 } else { 0.0 });
                 line += width(&span.text);
             }
@@ -86,7 +87,8 @@ impl Grid {
             return vec![self];
         }
         let groups = values.chunk_by(|&a, &b| self.columns[a].group == self.columns[b].group);
-        let units: Vec<&[usize]> = groups.flat_map(|group| group.chunks(if width(group) <= room { group.len() } else { 1 })).collect();
+        let units: Vec<&[usize]> =
+            groups.flat_map(|group| group.chunks(if width(group) <= room { group.len() } else { 1 })).collect();
         let pack = |most: usize| {
             let mut parts: Vec<Vec<usize>> = Vec::new();
             for unit in &units {
@@ -102,7 +104,13 @@ impl Grid {
     }
 
     pub fn only(&self, columns: &[usize]) -> Self {
-        let row = |row: &Row| Row { section: row.section.clone(), cells: columns.iter().map(|&index| row.cells[index].clone()).collect() };
-        Self { columns: columns.iter().map(|&index| self.columns[index].clone()).collect(), rows: self.rows.iter().map(row).collect() }
+        let row = |row: &Row| Row {
+            section: row.section.clone(),
+            cells: columns.iter().map(|&index| row.cells[index].clone()).collect(),
+        };
+        Self {
+            columns: columns.iter().map(|&index| self.columns[index].clone()).collect(),
+            rows: self.rows.iter().map(row).collect(),
+        }
     }
 }

@@ -27,12 +27,18 @@ pub fn label(study: &Description, field: &str, name: &str) -> String {
     let found = match field {
         "model" => model(study, name),
         "scenario" => scenario(study, name),
-        "against" => unique(study.models.iter().map(|(key, model)| (key, &model.label)), name).or_else(|| scenario(study, name)),
+        "against" => {
+            unique(study.models.iter().map(|(key, model)| (key, &model.label)), name).or_else(|| scenario(study, name))
+        }
         "variant" => unique(study.variants.iter().map(|(key, variant)| (key, &variant.label)), name)
             .or_else(|| (name == "base").then(|| "Main analysis".to_owned())),
         "partition" => partition(study, name),
         "variable" => study.variables.get(name).map(|variable| variable.label.clone()),
-        "metric" => [DISCRIMINATION, CALIBRATION, CLASSIFICATION].concat().iter().find(|(key, _)| *key == name).map(|(_, label)| (*label).to_owned()),
+        "metric" => [DISCRIMINATION, CALIBRATION, CLASSIFICATION]
+            .concat()
+            .iter()
+            .find(|(key, _)| *key == name)
+            .map(|(_, label)| (*label).to_owned()),
         _ => None,
     };
     found.unwrap_or_else(|| name.to_owned())

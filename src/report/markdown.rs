@@ -17,12 +17,16 @@ const DEEPEST: usize = 24;
 const DIRECTIVE: &str = "place";
 
 pub fn mask(text: &str) -> String {
-    let masked = |character: char| char::from_u32(MASK + u32::from(character)).filter(|_| character.is_ascii() && !character.is_ascii_alphanumeric());
+    let masked = |character: char| {
+        char::from_u32(MASK + u32::from(character))
+            .filter(|_| character.is_ascii() && !character.is_ascii_alphanumeric())
+    };
     text.chars().map(|character| masked(character).unwrap_or(character)).collect()
 }
 
 pub fn unmask(text: &str) -> String {
-    let plain = |character: char| u32::from(character).checked_sub(MASK).filter(|code| *code < 128).and_then(char::from_u32);
+    let plain =
+        |character: char| u32::from(character).checked_sub(MASK).filter(|code| *code < 128).and_then(char::from_u32);
     text.chars().map(|character| plain(character).unwrap_or(character)).collect()
 }
 
@@ -70,7 +74,11 @@ impl<'a> Reader<'_, 'a, '_> {
                 None | Some(Event::End(_)) => return Ok(blocks),
                 Some(Event::Start(Tag::Heading { level, id, .. })) => {
                     self.level = (level as usize + self.under).min(6);
-                    blocks.push(Block::Heading { level: self.level, anchor: id.map(|id| unmask(&id)), text: self.line() });
+                    blocks.push(Block::Heading {
+                        level: self.level,
+                        anchor: id.map(|id| unmask(&id)),
+                        text: self.line(),
+                    });
                 }
                 Some(Event::Start(Tag::BlockQuote(_))) => blocks.push(Block::Quote(self.blocks(depth + 1)?)),
                 Some(Event::Start(Tag::List(start))) => {
@@ -110,7 +118,11 @@ impl<'a> Reader<'_, 'a, '_> {
             }
             rows.push(Row { section: None, cells });
         }
-        let column = |(cell, alignment): (&Vec<Span>, &Alignment)| Column { group: String::new(), heading: plain_text(cell), numeric: *alignment == Alignment::Right };
+        let column = |(cell, alignment): (&Vec<Span>, &Alignment)| Column {
+            group: String::new(),
+            heading: plain_text(cell),
+            numeric: *alignment == Alignment::Right,
+        };
         Grid { columns: rows.remove(0).cells.iter().zip(alignments).map(column).collect(), rows }
     }
 
@@ -129,7 +141,9 @@ impl<'a> Reader<'_, 'a, '_> {
         while let Some(event) = self.events.next_if(is_inline) {
             let code = matches!(event, Event::Code(_));
             let text = match event {
-                Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => unmask(&text).replace(['\n', '\r'], " "),
+                Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                    unmask(&text).replace(['\n', '\r'], " ")
+                }
                 Event::SoftBreak => " ".to_owned(),
                 Event::HardBreak => "\n".to_owned(),
                 Event::End(TagEnd::Link | TagEnd::Image) => match links.pop() {
@@ -138,7 +152,10 @@ impl<'a> Reader<'_, 'a, '_> {
                 },
                 Event::Start(Tag::Link { dest_url, .. }) => {
                     let address = unmask(&dest_url);
-                    links.push((["#", "https://", "http://", "mailto:"].iter().any(|start| address.starts_with(start)), address));
+                    links.push((
+                        ["#", "https://", "http://", "mailto:"].iter().any(|start| address.starts_with(start)),
+                        address,
+                    ));
                     String::new()
                 }
                 other => {

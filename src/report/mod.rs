@@ -52,7 +52,8 @@ pub type Drawn<'a> = &'a (dyn Fn(&str, &str) -> Option<Vec<u8>> + Sync);
 pub fn render(input: &Input, drawn: Drawn) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let exhibits = exhibits::Exhibits::new(input.results);
     let blocks = compose::compose(input, &exhibits)?;
-    let failed = |file: &str, cause: &dyn std::fmt::Display| Error::Encoding { file: file.to_owned(), cause: cause.to_string() };
+    let failed =
+        |file: &str, cause: &dyn std::fmt::Display| Error::Encoding { file: file.to_owned(), cause: cause.to_string() };
 
     let sheets: Vec<_> = exhibits.figures.values().flat_map(draw::Figure::files).collect();
     let pictures = sheets.par_iter().with_max_len(1).map(|(stem, sheet)| {

@@ -42,7 +42,8 @@ fn row<'a>(table: &'a Value, path: &str, conditions: &[(&str, &str)]) -> Result<
             field(first, path, name)?;
         }
     }
-    let matches = |row: &&Value| conditions.iter().all(|(name, text)| row.get(name).is_some_and(|value| is(value, text)));
+    let matches =
+        |row: &&Value| conditions.iter().all(|(name, text)| row.get(name).is_some_and(|value| is(value, text)));
     let found: Vec<&Value> = rows.iter().filter(matches).collect();
     let conditions = conditions.iter().map(|(name, text)| format!("{name} = {text}")).collect::<Vec<_>>().join(" and ");
     let path = path.to_owned();

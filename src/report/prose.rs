@@ -30,7 +30,11 @@ fn cited(citation: &str, results: &Value, study: &Description) -> Result<String,
     let (address, format) = match citation.rsplit_once(':').map(|(address, format)| (address, format.trim())) {
         Some((address, format)) if Format::parse(format).is_some() => (address.trim(), Format::parse(format)),
         // The path of an interaction's coefficient has a colon of its own.
-        Some((address, format)) if !format.contains(']') && (address.contains(']') || lookup(results, address.trim(), &[]).is_ok()) && lookup(results, citation, &[]).is_err() => {
+        Some((address, format))
+            if !format.contains(']')
+                && (address.contains(']') || lookup(results, address.trim(), &[]).is_ok())
+                && lookup(results, citation, &[]).is_err() =>
+        {
             return Err(Error::Format(format.to_owned()));
         }
         _ => (citation, None),
@@ -47,7 +51,10 @@ fn cited(citation: &str, results: &Value, study: &Description) -> Result<String,
             }
         }
     };
-    if found.is_err() && study.blind && ["performance.", "curves.", "analyses."].iter().any(|part| address.starts_with(part)) {
+    if found.is_err()
+        && study.blind
+        && ["performance.", "curves.", "analyses."].iter().any(|part| address.starts_with(part))
+    {
         return Ok("[not computed in a blind run]".to_owned());
     }
     print(found?, address, format, study).ok_or_else(|| Error::NotPrintable(address.to_owned()))
@@ -60,7 +67,9 @@ fn pairs(conditions: &str) -> Option<Vec<(&str, &str)>> {
         quoted ^= character == '"';
         character == ',' && !quoted
     });
-    conditions.map(|pair| pair.split_once('=').map(|(name, value)| (name.trim(), value.trim().trim_matches('"')))).collect()
+    conditions
+        .map(|pair| pair.split_once('=').map(|(name, value)| (name.trim(), value.trim().trim_matches('"'))))
+        .collect()
 }
 
 fn print(value: &Value, address: &str, format: Option<Format>, study: &Description) -> Option<String> {
@@ -74,14 +83,17 @@ fn print(value: &Value, address: &str, format: Option<Format>, study: &Descripti
             None | Some(Format::Fixed(_)) if is_p => Format::P,
             Some(format) => format,
             None if exact => return Some(literal(value)),
-            None if address.contains(".coefficients.") || address.contains(".standard_errors.") => Format::Significant(4),
+            None if address.contains(".coefficients.") || address.contains(".standard_errors.") => {
+                Format::Significant(4)
+            }
             None if number.is_f64() => Format::Fixed(3),
             None => Format::Count,
         }
         .apply(number.as_f64()?),
         Value::Bool(_) => literal(value),
         Value::Array(items) => {
-            let items: Option<Vec<String>> = items.iter().map(|item| print(item, address, format, study).filter(|_| !item.is_object())).collect();
+            let items: Option<Vec<String>> =
+                items.iter().map(|item| print(item, address, format, study).filter(|_| !item.is_object())).collect();
             series(&items?)
         }
         Value::Object(fields) => {
@@ -98,6 +110,7 @@ pub fn estimate(parts: [Option<f64>; 3], reason: Option<&str>, format: Format) -
     match parts.map(|part| part.map(|value| format.apply(value))) {
         [Some(estimate), Some(lower), Some(upper)] => format!("{estimate} (95% CI {lower} to {upper})"),
         [Some(estimate), ..] => estimate,
-        _ => reason.map_or("not available".to_owned(), |reason| format!("not available ({})", reason.trim_end_matches('.'))),
+        _ => reason
+            .map_or("not available".to_owned(), |reason| format!("not available ({})", reason.trim_end_matches('.'))),
     }
 }

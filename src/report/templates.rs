@@ -24,21 +24,36 @@ macro_rules! built_in {
 
 /// Each template's file name and text. `report.md` includes the others.
 pub const TEMPLATES: &[(&str, &str)] = built_in![
-    "report.md", "macros.md", "front.md", "abstract.md", "introduction.md", "methods.md", "results.md",
-    "discussion.md", "declarations.md", "appendix.md", "checklist.md"
+    "report.md",
+    "macros.md",
+    "front.md",
+    "abstract.md",
+    "introduction.md",
+    "methods.md",
+    "results.md",
+    "discussion.md",
+    "declarations.md",
+    "appendix.md",
+    "checklist.md"
 ];
 
 /// Far more instructions than the largest study needs, and well under a second's worth.
 const FUEL: u64 = 2_000_000;
 
 /// The whole report as Markdown, with its values masked.
-pub fn expand(input: &Input, results: &serde_json::Value, exhibits: &Exhibits, checklist: &[Item]) -> Result<String, Error> {
+pub fn expand(
+    input: &Input,
+    results: &serde_json::Value,
+    exhibits: &Exhibits,
+    checklist: &[Item],
+) -> Result<String, Error> {
     let known = || TEMPLATES.iter().map(|(name, _)| *name);
     if let Some(name) = input.templates.keys().find(|name| known().all(|known| known != *name)) {
         let (nearest, known) = (nearest(name, known()), known().map(str::to_owned).collect());
         return Err(Error::UnknownTemplate { name: name.clone(), nearest, known });
     }
-    let measured = input.results.performance.values().flat_map(|scenarios| scenarios.values().flat_map(|models| models.values()));
+    let measured =
+        input.results.performance.values().flat_map(|scenarios| scenarios.values().flat_map(|models| models.values()));
     let extra = json!({
         "file": {"name": input.study_name, "text": input.study_text, "sha256": input.study_sha256},
         "written": input.manuscript.entries().map(|(key, _)| key).collect::<Vec<_>>(),
@@ -85,7 +100,14 @@ fn explain(error: &minijinja::Error) -> String {
 fn environment<'source>(study: Arc<Description>) -> Result<Environment<'source>, minijinja::Error> {
     let mut environment = Environment::new();
     // Jinja's usual comment would swallow a heading's `{#anchor}`.
-    environment.set_syntax(SyntaxConfig::builder().comment_delimiters("<!--", "-->").trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
+    environment.set_syntax(
+        SyntaxConfig::builder()
+            .comment_delimiters("<!--", "-->")
+            .trim_blocks(true)
+            .lstrip_blocks(true)
+            .keep_trailing_newline(true)
+            .build()?,
+    );
     environment.set_fuel(Some(FUEL));
     environment.set_recursion_limit(100);
     environment.set_debug(true);
@@ -107,19 +129,26 @@ fn environment<'source>(study: Arc<Description>) -> Result<Environment<'source>,
     environment.add_filter("place", move |name: &str| place(&study, name));
     environment.add_filter("series", |items: Vec<String>| text::series(&items));
     environment.add_filter("sentence", |words: &str| text::sentence(words));
-    environment.add_filter("count", |count: Option<f64>| count.map_or(WITHHELD.to_owned(), |count| Format::Count.apply(count)));
+    environment.add_filter("count", |count: Option<f64>| {
+        count.map_or(WITHHELD.to_owned(), |count| Format::Count.apply(count))
+    });
     environment.add_filter("number", |value: Option<f64>, format: Option<&str>| {
         parsed(format).map(|format| prose::estimate([value, None, None], None, format))
     });
     environment.add_filter("estimate", |estimate: Value, format: Option<&str>| {
         let part = |name: &str| estimate.get_attr(name).map(|part| f64::try_from(part).ok());
         let reason = estimate.get_attr("reason")?;
-        Ok::<_, minijinja::Error>(prose::estimate([part("estimate")?, part("lower")?, part("upper")?], reason.as_str(), parsed(format)?))
+        Ok::<_, minijinja::Error>(prose::estimate(
+            [part("estimate")?, part("lower")?, part("upper")?],
+            reason.as_str(),
+            parsed(format)?,
+        ))
     });
     Ok(environment)
 }
 
 fn parsed(format: Option<&str>) -> Result<Format, minijinja::Error> {
     let format = format.unwrap_or("3");
-    Format::parse(format).ok_or_else(|| minijinja::Error::new(ErrorKind::InvalidOperation, Error::Format(format.to_owned()).to_string()))
+    Format::parse(format)
+        .ok_or_else(|| minijinja::Error::new(ErrorKind::InvalidOperation, Error::Format(format.to_owned()).to_string()))
 }

@@ -102,7 +102,9 @@ pub fn series(items: &[impl AsRef<str>]) -> String {
     match items.split_last() {
         None => String::new(),
         Some((last, [])) => (*last).to_owned(),
-        Some((last, rest)) if items.iter().any(|item| item.contains(", ")) => format!("{}; and {last}", rest.join("; ")),
+        Some((last, rest)) if items.iter().any(|item| item.contains(", ")) => {
+            format!("{}; and {last}", rest.join("; "))
+        }
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
     }
 }

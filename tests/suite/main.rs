@@ -1,22 +1,22 @@
 //! The integration tests, in one binary so that they link once.
 
+mod analyses;
+mod authoring;
 mod browser;
 mod caching;
 mod cohorts;
 mod engine;
 mod findings;
+mod journals;
 mod language;
 mod learners;
+mod privacy;
 mod project;
 mod reading;
 mod reports;
-mod statistics;
-mod trees;
-mod analyses;
-mod journals;
-mod privacy;
-mod using;
-mod authoring;
-mod validation;
-mod studies;
 mod running;
+mod statistics;
+mod studies;
+mod trees;
+mod using;
+mod validation;

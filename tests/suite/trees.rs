@@ -77,7 +77,8 @@ struct Reference {
 impl Expected {
     fn read() -> (Table, Self) {
         let expected: Self = serde_json::from_str(include_str!("../expected/trees.json")).unwrap();
-        let x = Matrix::from_fn(expected.cases.len(), expected.columns.len(), |row, column| expected.columns[column][row]);
+        let x =
+            Matrix::from_fn(expected.cases.len(), expected.columns.len(), |row, column| expected.columns[column][row]);
         (Table { weight: expected.weight.clone(), ..Table::new(x, expected.cases.clone()) }, expected)
     }
 }

@@ -99,13 +99,19 @@ impl Splitter {
         let (mut rows, last) = (L::counting(), L::all(run.rows as u32 - 1));
         for ((&words, weights), cases) in planes.weights(run).iter().zip(&mut self.weights).zip(&mut self.cases) {
             let weight = L::load(words).shift_right(1).only(rows.at_most(last));
-            (*weights, *cases) = (weight.words(), weight.only(L::all(1).at_most(L::load(words).and(L::all(1)))).words());
+            (*weights, *cases) =
+                (weight.words(), weight.only(L::all(1).at_most(L::load(words).and(L::all(1)))).words());
             rows = rows.add(L::all(LANES as u32));
         }
     }
 
     #[inline(always)]
-    fn best<L: Lanes, const COUNT: bool>(&mut self, planes: &Planes, part: Part, columns: &mut impl Draw) -> Option<(Field, u32)> {
+    fn best<L: Lanes, const COUNT: bool>(
+        &mut self,
+        planes: &Planes,
+        part: Part,
+        columns: &mut impl Draw,
+    ) -> Option<(Field, u32)> {
         let judge = Judge::<L, COUNT>::new(part, self.min_leaf);
         let (mut best, mut rank, mut tried) = (None, 0, 0);
         while let Some(field) = columns.draw(tried, rank > 0) {
@@ -129,7 +135,12 @@ impl Splitter {
 
     /// Each row's bin is a candidate. Lanes past the last row repeat a real split at a higher bin, or are no split.
     #[inline(always)]
-    fn by_pairs<L: Lanes, const COUNT: bool, const VECTORS: usize>(&self, words: &[Words], field: Field, judge: Judge<L, COUNT>) -> Key {
+    fn by_pairs<L: Lanes, const COUNT: bool, const VECTORS: usize>(
+        &self,
+        words: &[Words],
+        field: Field,
+        judge: Judge<L, COUNT>,
+    ) -> Key {
         let mut bins = [[0; LANES]; VECTORS];
         for (bins, &words) in bins.iter_mut().zip(words) {
             *bins = field.bins::<L>(words).words();
@@ -168,14 +179,20 @@ impl Splitter {
     }
 
     #[inline(always)]
-    fn by_histogram<L: Lanes, const COUNT: bool>(&mut self, words: &[Words], field: Field, judge: Judge<L, COUNT>) -> Key {
+    fn by_histogram<L: Lanes, const COUNT: bool>(
+        &mut self,
+        words: &[Words],
+        field: Field,
+        judge: Judge<L, COUNT>,
+    ) -> Key {
         // Vectors find a batch of places, so that each row then takes only two loads and an add.
         const BATCH: usize = 16;
         let mut places = [[0; LANES]; BATCH];
         let weights = self.weights.as_flattened()[..judge.part.run.rows].chunks(BATCH * LANES);
         for ((words, cases), weights) in words.chunks(BATCH).zip(self.cases.chunks(BATCH)).zip(weights) {
             for ((places, &words), &cases) in places.iter_mut().zip(words).zip(cases) {
-                *places = field.bins::<L>(words).add(L::all(BINS as u32).only(L::all(1).at_most(L::load(cases)))).words();
+                *places =
+                    field.bins::<L>(words).add(L::all(BINS as u32).only(L::all(1).at_most(L::load(cases)))).words();
             }
             for (&place, &weight) in places.as_flattened().iter().zip(weights) {
                 self.histogram[place as usize % (2 * BINS)] += u64::from(weight) | u64::from(COUNT) << 32;
@@ -184,7 +201,8 @@ impl Splitter {
         let (others, cases) = self.histogram.as_chunks_mut().0.split_at_mut(BINS / LANES);
         let (mut best, mut before, mut bins) = (L::all(0), [L::all(0); 3], L::counting());
         for (others, cases) in others.iter_mut().zip(cases).take(field.cuts as usize / LANES + 1) {
-            let ([others, other_rows], [cases, case_rows]) = (L::halves(std::mem::take(others)), L::halves(std::mem::take(cases)));
+            let ([others, other_rows], [cases, case_rows]) =
+                (L::halves(std::mem::take(others)), L::halves(std::mem::take(cases)));
             let mut left = [others.add(cases), cases, other_rows.add(case_rows)];
             for (left, before) in left.iter_mut().zip(&mut before) {
                 let within = left.running_sum();
@@ -201,7 +219,8 @@ impl Splitter {
     fn divide<L: Lanes>(&mut self, words: &[Words], field: Field, bin: u32, part: Part) -> ([Part; 2], u32) {
         let ([mut weights, mut cases, mut nearest], mut rows) = ([L::all(0); 3], 0);
         self.sides.resize(self.sides.len().max(words.len()), 0);
-        for (((&words, &weight), &case), side) in words.iter().zip(&self.weights).zip(&self.cases).zip(&mut self.sides) {
+        for (((&words, &weight), &case), side) in words.iter().zip(&self.weights).zip(&self.cases).zip(&mut self.sides)
+        {
             let (bins, is_row) = (field.bins::<L>(words), L::all(1).at_most(L::load(weight)));
             let is_left = bins.at_most(L::all(bin));
             weights = weights.add(L::load(weight).only(is_left));
@@ -212,7 +231,10 @@ impl Splitter {
         }
         let left = Part { run: Run { rows, ..part.run }, weight: weights.sum(), cases: cases.sum() };
         let run = Run { start: part.run.start + rows, rows: part.run.rows - rows };
-        ([left, Part { run, weight: part.weight - left.weight, cases: part.cases - left.cases }], 256 - nearest.highest())
+        (
+            [left, Part { run, weight: part.weight - left.weight, cases: part.cases - left.cases }],
+            256 - nearest.highest(),
+        )
     }
 }
 

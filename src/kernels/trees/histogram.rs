@@ -4,8 +4,8 @@
 use std::arch::x86_64::*;
 use std::hint::select_unpredictable;
 
-use super::gradient::Pair;
 use super::BINS;
+use super::gradient::Pair;
 use crate::kernels::dispatch;
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::{Level, level};
@@ -78,7 +78,8 @@ impl Selection {
                 _mm512_srlv_epi32(all((wanted >> 32) as i32), _mm512_sub_epi32(place, all(32))),
             );
             let [low, high]: [__m512i; 2] = bytemuck::cast(pairs);
-            let adds = _mm512_kunpackb(_mm512_test_epi64_mask(high, high).into(), _mm512_test_epi64_mask(low, low).into());
+            let adds =
+                _mm512_kunpackb(_mm512_test_epi64_mask(high, high).into(), _mm512_test_epi64_mask(low, low).into());
             let keep = _mm512_mask_test_epi32_mask(adds, bit, all(1));
             let entry = _mm512_or_si512(_mm512_slli_epi32::<16>(_mm512_srli_epi32::<1>(place)), rows);
             let middle = length + (keep as u8).count_ones() as usize;

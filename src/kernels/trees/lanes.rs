@@ -54,13 +54,15 @@ macro_rules! with_lanes {
     ($lanes:ident => $body:expr) => {
         match $crate::kernels::level() {
             #[cfg(target_arch = "x86_64")]
-            $crate::kernels::Level::Avx512 => pulp::x86::V4::try_new().expect("the level was detected").vectorize($crate::kernels::once(
-                #[inline(always)]
-                || {
-                    type $lanes = super::lanes::Avx512;
-                    $body
-                },
-            )),
+            $crate::kernels::Level::Avx512 => {
+                pulp::x86::V4::try_new().expect("the level was detected").vectorize($crate::kernels::once(
+                    #[inline(always)]
+                    || {
+                        type $lanes = super::lanes::Avx512;
+                        $body
+                    },
+                ))
+            }
             _ => $crate::kernels::dispatch!(|_| {
                 type $lanes = super::lanes::Plain;
                 $body
@@ -185,7 +187,10 @@ impl Lanes for Avx512 {
         let ([first, second], even): ([__m512i; 2], _) = (cast(values), Self::counting().add(Self::counting()));
         let odd = even.add(Self::all(1));
         unsafe {
-            [Self(_mm512_permutex2var_epi32(first, even.0, second)), Self(_mm512_permutex2var_epi32(first, odd.0, second))]
+            [
+                Self(_mm512_permutex2var_epi32(first, even.0, second)),
+                Self(_mm512_permutex2var_epi32(first, odd.0, second)),
+            ]
         }
     }
 
@@ -206,7 +211,8 @@ impl Lanes for Avx512 {
                 let count = (chosen.count_ones() as usize).min(to.len() - *place);
                 // SAFETY: only `count` words are written, and `to` has that many from `place`.
                 unsafe {
-                    let (packed, written) = (_mm512_maskz_compress_epi32(chosen, cast(words)), _bzhi_u32(!0, count as u32));
+                    let (packed, written) =
+                        (_mm512_maskz_compress_epi32(chosen, cast(words)), _bzhi_u32(!0, count as u32));
                     _mm512_mask_storeu_epi32(to.as_mut_ptr().add(*place).cast(), written as u16, packed);
                 }
                 *place += count;

@@ -51,7 +51,10 @@ impl Planes {
                 packed.words.resize(packed.planes * stride, 0);
             }
             let (plane, cuts) = (packed.planes - 1, cuts as u32);
-            packed.words[plane * stride..].iter_mut().zip(bins).for_each(|(word, &bin)| *word |= u32::from(bin) << shift);
+            packed.words[plane * stride..]
+                .iter_mut()
+                .zip(bins)
+                .for_each(|(word, &bin)| *word |= u32::from(bin) << shift);
             fields.push(Field { plane: plane as u32, shift, mask: (1 << bits) - 1, cuts, first_cut });
             (shift, first_cut) = (shift + bits, first_cut + cuts);
         }

@@ -124,7 +124,9 @@ impl Fitted for Hazards {
         blocks.for_each(|(incidence, (event, competing))| {
             let mut free = [1.0; BLOCK];
             dispatch!(|_| for step in steps {
-                for ((incidence, free), (event, competing)) in incidence.iter_mut().zip(&mut free).zip(event.iter().zip(competing)) {
+                for ((incidence, free), (event, competing)) in
+                    incidence.iter_mut().zip(&mut free).zip(event.iter().zip(competing))
+                {
                     let (own, both) = (event * step[0], event * step[0] + competing * step[1]);
                     let leaving = *free * (1.0 - inlined::exp(-both));
                     *incidence = (*incidence + leaving * own / both.max(f64::MIN_POSITIVE)).min(1.0);
@@ -138,7 +140,9 @@ impl Fitted for Hazards {
     fn is_sound(&self, columns: usize) -> bool {
         self.event.is_sound(columns)
             && self.competing.as_ref().is_none_or(|Competing { equation, steps }| {
-                equation.is_sound(columns) && steps.len() <= 4 * STEPS && steps.as_flattened().iter().all(|share| (0.0..2.0).contains(share))
+                equation.is_sound(columns)
+                    && steps.len() <= 4 * STEPS
+                    && steps.as_flattened().iter().all(|share| (0.0..2.0).contains(share))
             })
     }
 
@@ -147,7 +151,9 @@ impl Fitted for Hazards {
         let mut equation = self.event.clone();
         if let Some(Competing { equation: competing, .. }) = &self.competing {
             equation.converged &= competing.converged;
-            equation.diverging.extend(competing.diverging.iter().filter(|column| !self.event.diverging.contains(column)));
+            equation
+                .diverging
+                .extend(competing.diverging.iter().filter(|column| !self.event.diverging.contains(column)));
         }
         Some(equation)
     }

@@ -35,7 +35,13 @@ impl Learner for EasyEnsemble {
 
     fn traits(&self) -> Traits {
         let member = super::traits(&self.model);
-        Traits { probabilities: true, time_to_event: false, rebalances: true, cost: member.cost * self.members as f64 / 3.0, ..member }
+        Traits {
+            probabilities: true,
+            time_to_event: false,
+            rebalances: true,
+            cost: member.cost * self.members as f64 / 3.0,
+            ..member
+        }
     }
 
     fn sharing(&self) -> String {
@@ -47,10 +53,12 @@ impl Learner for EasyEnsemble {
         let sampler = Sampler::new(data, data.seed);
         let fit = |data: &Training| {
             let model = super::fit(&self.model, data)?;
-            let sigmoid = needs_sigmoid(&self.model).then(|| Sigmoid::fit(&model.scores(data.x), data.cases(), data.weight));
+            let sigmoid =
+                needs_sigmoid(&self.model).then(|| Sigmoid::fit(&model.scores(data.x), data.cases(), data.weight));
             Ok(Member { model, sigmoid: sigmoid.transpose()? })
         };
-        let members: Vec<_> = (0..self.members).into_par_iter().map(|member| sampler.with_sample(member, |_, data| fit(data))).collect();
+        let members: Vec<_> =
+            (0..self.members).into_par_iter().map(|member| sampler.with_sample(member, |_, data| fit(data))).collect();
         Ok(Ensemble { seed: data.seed, members: members.into_iter().collect::<Result<_>>()? })
     }
 
@@ -67,13 +75,17 @@ impl Learner for EasyEnsemble {
         in_waves(most, score, |member, scored| {
             for (sibling, total) in siblings.iter().zip(&mut totals).filter(|(sibling, _)| member < sibling.members) {
                 match (&mut *total, scored.iter().find(|(call, _)| **call == sibling.model)) {
-                    (Ok(total), Some((_, Ok(scores)))) => total.iter_mut().zip(scores).for_each(|(total, scores)| add_scaled(total, 1.0, scores)),
+                    (Ok(total), Some((_, Ok(scores)))) => {
+                        total.iter_mut().zip(scores).for_each(|(total, scores)| add_scaled(total, 1.0, scores))
+                    }
                     (Ok(_), Some((_, Err(error)))) => *total = Err(error.clone()),
                     _ => {}
                 }
             }
         });
-        let means = |(sibling, total): (&Self, Scores)| Ok(total?.into_iter().map(|total| divided(total, sibling.members)).collect());
+        let means = |(sibling, total): (&Self, Scores)| {
+            Ok(total?.into_iter().map(|total| divided(total, sibling.members)).collect())
+        };
         siblings.iter().zip(totals).map(means).collect()
     }
 }
@@ -112,7 +124,11 @@ fn in_waves<T: Send>(members: usize, compute: impl Fn(usize) -> T + Sync, mut ta
 }
 
 /// The probabilities that each distinct learner gives after a fit to one sample.
-fn score_member<'a>(models: impl Iterator<Item = &'a Call>, data: &Training, targets: &[&Matrix]) -> Vec<(&'a Call, Scores)> {
+fn score_member<'a>(
+    models: impl Iterator<Item = &'a Call>,
+    data: &Training,
+    targets: &[&Matrix],
+) -> Vec<(&'a Call, Scores)> {
     let mut distinct: Vec<&Call> = Vec::new();
     models.for_each(|model| distinct.extend((!distinct.contains(&model)).then_some(model)));
     let score = |calls: &[&Call]| {
@@ -149,7 +165,8 @@ impl<'a> Sampler<'a> {
         let mut is_case = vec![false; person.iter().max().map_or(0, |last| last + 1)];
         person.iter().zip(data.cases()).for_each(|(&person, &case)| is_case[person] |= case);
         let (cases, others): (Vec<_>, Vec<_>) = (0..is_case.len()).partition(|&person| is_case[person]);
-        let (rarer, commoner) = if cases.len() <= others.len() || others.is_empty() { (cases, others) } else { (others, cases) };
+        let (rarer, commoner) =
+            if cases.len() <= others.len() || others.is_empty() { (cases, others) } else { (others, cases) };
         Self { data, seed, person, rarer, commoner }
     }
 
@@ -159,7 +176,8 @@ impl<'a> Sampler<'a> {
         let mut is_chosen = vec![false; self.rarer.len() + commoner.len()];
         let drawn = commoner.partial_shuffle(&mut seed.derive("sample", 0).random(), self.rarer.len()).0;
         self.rarer.iter().chain(&*drawn).for_each(|&person| is_chosen[person] = true);
-        let rows: Vec<u32> = (0..self.person.len() as u32).filter(|&row| is_chosen[self.person[row as usize]]).collect();
+        let rows: Vec<u32> =
+            (0..self.person.len() as u32).filter(|&row| is_chosen[self.person[row as usize]]).collect();
         self.data.with_rows(&rows, |sample| {
             let mean = |weight: &[f64]| sum(weight) / weight.len() as f64;
             let scale = mean(self.data.weight) / mean(sample.weight);
@@ -205,7 +223,9 @@ impl Fitted for Ensemble {
         let sampler = Sampler::new(data, self.seed);
         self.mean(data.x.rows(), |index| {
             let Member { model, sigmoid } = &self.members[index];
-            let scores = sampler.with_sample(index, |rows, sample| super::guard::with_unseen(model, data.x, rows, model.own_scores(sample)));
+            let scores = sampler.with_sample(index, |rows, sample| {
+                super::guard::with_unseen(model, data.x, rows, model.own_scores(sample))
+            });
             calibrated(scores, sigmoid.as_ref())
         })
     }
@@ -215,7 +235,8 @@ impl Fitted for Ensemble {
     }
 
     fn is_sound(&self, columns: usize) -> bool {
-        let is_sound = |member: &Member| !matches!(member.model, Model::EasyEnsemble(_)) && member.model.is_sound(columns);
+        let is_sound =
+            |member: &Member| !matches!(member.model, Model::EasyEnsemble(_)) && member.model.is_sound(columns);
         !self.members.is_empty() && self.members.iter().all(is_sound)
     }
 }

@@ -22,7 +22,12 @@ impl Learner for Knn {
     const DECLARATION: Declaration = Declaration {
         name: "knn",
         summary: "the share of cases among the nearest neighbours",
-        settings: &[Setting::new("neighbours", Kind::Whole(1, 10_000), Fallback::Number(5.0), "the number of neighbours")],
+        settings: &[Setting::new(
+            "neighbours",
+            Kind::Whole(1, 10_000),
+            Fallback::Number(5.0),
+            "the number of neighbours",
+        )],
     };
 
     fn new(settings: &Settings) -> Self {
@@ -38,7 +43,11 @@ impl Learner for Knn {
         if data.x.rows() < self.neighbours {
             return Err(Error::TooFewRows { learner: "knn", needed: self.neighbours, rows: data.x.rows() });
         }
-        Ok(Neighbours { count: self.neighbours, rows: data.x.transposed().values().to_vec(), cases: data.cases().to_vec() })
+        Ok(Neighbours {
+            count: self.neighbours,
+            rows: data.x.transposed().values().to_vec(),
+            cases: data.cases().to_vec(),
+        })
     }
 }
 
@@ -68,11 +77,14 @@ impl Fitted for Neighbours {
         // smartcore breaks ties by row order. Here every row as near as the last neighbour has a vote.
         let score = |row| {
             let target = targets.column(row);
-            let mut near = search.find(&target, self.cases.len().min(self.count + 1)).expect("there are that many rows");
+            let mut near =
+                search.find(&target, self.cases.len().min(self.count + 1)).expect("there are that many rows");
             near.sort_by(|a, b| a.1.total_cmp(&b.1));
             let radius = (near[self.count - 1].1 * (1.0 + 1e-12)).max(f64::MIN_POSITIVE);
             match near.get(self.count) {
-                Some(next) if next.1 <= radius => near = search.find_radius(&target, radius).expect("the radius is positive"),
+                Some(next) if next.1 <= radius => {
+                    near = search.find_radius(&target, radius).expect("the radius is positive")
+                }
                 _ => near.truncate(self.count),
             }
             near.iter().filter(|neighbour| self.cases[neighbour.0]).count() as f64 / near.len() as f64

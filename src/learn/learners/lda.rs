@@ -10,7 +10,8 @@ pub struct Lda;
 impl Learner for Lda {
     type Model = Linear;
 
-    const DECLARATION: Declaration = Declaration { name: "lda", summary: "linear discriminant analysis", settings: &[] };
+    const DECLARATION: Declaration =
+        Declaration { name: "lda", summary: "linear discriminant analysis", settings: &[] };
 
     fn new(_: &Settings) -> Self {
         Self
@@ -23,7 +24,8 @@ impl Learner for Lda {
     fn fit(&self, data: &Training) -> Result<Linear> {
         check_width("lda", data.x)?;
         let [(others, other_means), (cases, case_means)] = [false, true].map(|class| {
-            let weight: Vec<f64> = data.weight.iter().zip(data.cases()).map(|(weight, &case)| weight * f64::from(case == class)).collect();
+            let weight: Vec<f64> =
+                data.weight.iter().zip(data.cases()).map(|(weight, &case)| weight * f64::from(case == class)).collect();
             let total = sum(&weight);
             (total, (0..data.x.columns()).map(|column| dot(data.x.column(column), &weight) / total).collect::<Vec<_>>())
         });
@@ -32,7 +34,8 @@ impl Learner for Lda {
             return Err(Error::TooFewRows { learner: "lda", needed: 3, rows: data.x.rows() });
         }
         let middle: Vec<f64> = case_means.iter().zip(&other_means).map(|(case, other)| (case + other) / 2.0).collect();
-        let apart: Vec<f64> = [0.0].into_iter().chain(case_means.iter().zip(&other_means).map(|(case, other)| case - other)).collect();
+        let apart: Vec<f64> =
+            [0.0].into_iter().chain(case_means.iter().zip(&other_means).map(|(case, other)| case - other)).collect();
         // The scatter within classes is the whole scatter less a matrix of rank one. Factoring the
         // whole keeps a column that separates the classes from passing for an aliased one.
         let factor = Cholesky::new(&gram(data.x, &middle, data.weight));

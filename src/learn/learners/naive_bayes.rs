@@ -40,9 +40,11 @@ impl Learner for NaiveBayes {
         if data.x.columns() == 0 {
             return Ok(model);
         }
-        let unfit = |error: smartcore::error::Failed| Error::Unfit { learner: "naive_bayes", reason: error.to_string() };
+        let unfit =
+            |error: smartcore::error::Failed| Error::Unfit { learner: "naive_bayes", reason: error.to_string() };
         // Measured from the first row, a constant column is exactly zero, and a large mean costs the variance no digits.
-        let shifted = Matrix::from_fn(data.x.rows(), data.x.columns(), |row, column| data.x[(row, column)] - data.x[(0, column)]);
+        let shifted =
+            Matrix::from_fn(data.x.rows(), data.x.columns(), |row, column| data.x[(row, column)] - data.x[(0, column)]);
         let x = DenseMatrix::new(shifted.rows(), shifted.columns(), shifted.values().to_vec(), true).map_err(unfit)?;
         let classes: Vec<u8> = data.cases().iter().map(|&case| u8::from(case)).collect();
         let fit = GaussianNB::fit(&x, &classes, Default::default()).map_err(unfit)?;

@@ -67,8 +67,11 @@ impl Tree {
     fn best_split(&self, data: &Training, rows: &[usize]) -> Result<Option<(usize, f64)>> {
         let x = Array2::from_shape_fn((rows.len(), data.x.columns()), |(row, column)| data.x[(rows[row], column)]);
         let cases: Array1<bool> = rows.iter().map(|&row| data.cases()[row]).collect();
-        let stump = DecisionTree::params().max_depth(Some(1)).min_weight_leaf(self.min_leaf as f32).min_impurity_decrease(1e-7);
-        let stump = stump.fit(&Dataset::new(x, cases)).map_err(|error| Error::Unfit { learner: "tree", reason: error.to_string() })?;
+        let stump =
+            DecisionTree::params().max_depth(Some(1)).min_weight_leaf(self.min_leaf as f32).min_impurity_decrease(1e-7);
+        let stump = stump
+            .fit(&Dataset::new(x, cases))
+            .map_err(|error| Error::Unfit { learner: "tree", reason: error.to_string() })?;
         let (column, cut, gain) = stump.root_node().split();
         Ok((gain > 0.0).then_some((column, cut)))
     }
@@ -92,7 +95,9 @@ impl Fitted for Nodes {
             loop {
                 match self.0[place] {
                     Node::Leaf { risk } => return risk,
-                    Node::Split { column, cut, above } => place = if x[(row, column)] <= cut { place + 1 } else { above },
+                    Node::Split { column, cut, above } => {
+                        place = if x[(row, column)] <= cut { place + 1 } else { above }
+                    }
                 }
             }
         };

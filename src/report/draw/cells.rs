@@ -13,7 +13,8 @@ pub type Shares = IndexMap<String, IndexMap<String, IndexMap<String, Option<f64>
 
 pub fn heat_map(sections: &Shares, title: &str, width: f64) -> Layout {
     let rows = || sections.values().flatten();
-    let greatest = rows().flat_map(|(_, cells)| cells.values().flatten()).fold(0.01, |most: f64, share| most.max(*share));
+    let greatest =
+        rows().flat_map(|(_, cells)| cells.values().flatten()).fold(0.01, |most: f64, share| most.max(*share));
     let labels = BODY.widest(rows().map(|(label, _)| label.as_str())).min(0.36 * width);
     let (left, room) = (labels + 14.0, width - labels - 20.0);
     let mut layout = Layout::default();
@@ -79,7 +80,8 @@ pub fn confusion(matrices: &[(String, &Confusion)], width: f64) -> Layout {
                 [(shares.false_positive, "false +"), (shares.true_negative, "true −")],
             ];
             let middle = |index: usize| LABELS + (index as f64 + 0.5) * cell;
-            for (index, (flag, outcome)) in [("Flagged", "Event"), ("Not flagged", "No event")].into_iter().enumerate() {
+            for (index, (flag, outcome)) in [("Flagged", "Event"), ("Not flagged", "No event")].into_iter().enumerate()
+            {
                 let y = top + (index as f64 + 0.5) * ROW;
                 canvas.text(flag, (middle(index), top - 9.0), SMALL, Anchor::Middle, INK);
                 canvas.text(outcome, (LABELS - 4.0, y), SMALL, Anchor::End, INK);

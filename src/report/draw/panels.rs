@@ -46,7 +46,9 @@ impl Plot {
     fn extents(&self) -> [(f64, f64); 2] {
         let points = || self.series().flat_map(|series| &series.points);
         let xs = || points().map(|point| point.x);
-        let ys = || points().flat_map(|point| [point.y, point.interval.map(|to| to.0), point.interval.map(|to| to.1)]).flatten();
+        let ys = || {
+            points().flat_map(|point| [point.y, point.interval.map(|to| to.0), point.interval.map(|to| to.1)]).flatten()
+        };
         if self.unit {
             [(0.0, 1.0); 2]
         } else if self.diagonal {

@@ -26,9 +26,19 @@ pub struct Row {
 
 pub enum Shape {
     Nothing,
-    Interval { estimate: f64, limits: Option<(f64, f64)>, summary: bool },
-    Bar { from: f64, to: f64 },
-    Arrow { from: f64, to: f64 },
+    Interval {
+        estimate: f64,
+        limits: Option<(f64, f64)>,
+        summary: bool,
+    },
+    Bar {
+        from: f64,
+        to: f64,
+    },
+    Arrow {
+        from: f64,
+        to: f64,
+    },
     /// Positions, each with its shade.
     Swarm(Vec<(f64, Option<f64>)>),
 }
@@ -90,8 +100,10 @@ impl Rows {
         let room = 2.0 * middle.min(width - middle) - 2.0 * EDGE;
         foot.height = below + foot.paragraph(&self.title, (middle, below), room, BODY, Anchor::Middle);
         if let Some(title) = &self.shade_title {
-            let unshaded = |row: &Row| matches!(&row.shape, Shape::Swarm(points) if points.iter().any(|point| point.1.is_none()));
-            let title = if rows().any(unshaded) { format!("{title} (grey where it has no order)") } else { title.clone() };
+            let unshaded =
+                |row: &Row| matches!(&row.shape, Shape::Swarm(points) if points.iter().any(|point| point.1.is_none()));
+            let title =
+                if rows().any(unshaded) { format!("{title} (grey where it has no order)") } else { title.clone() };
             foot.place(&shade_key(&title, room), (middle, foot.height + 10.0));
         }
         layout
@@ -128,7 +140,11 @@ impl Row {
             Shape::Nothing => {}
             Shape::Interval { estimate, limits: Some((lower, upper)), summary: true } => {
                 let middle = scale.at(estimate);
-                canvas.area(&[(scale.at(lower), y), (middle, y - 6.0), (scale.at(upper), y), (middle, y + 6.0)], colour, 1.0);
+                canvas.area(
+                    &[(scale.at(lower), y), (middle, y - 6.0), (scale.at(upper), y), (middle, y + 6.0)],
+                    colour,
+                    1.0,
+                );
             }
             Shape::Interval { estimate, limits, .. } => {
                 if let Some((lower, upper)) = limits {
@@ -143,7 +159,8 @@ impl Row {
             Shape::Arrow { from, to } => {
                 let (from, to) = (scale.at(from), scale.at(to));
                 let neck = to - (to - from).clamp(-5.0, 5.0);
-                let outline = [(from, y - 6.0), (neck, y - 6.0), (to, y), (neck, y + 6.0), (from, y + 6.0), (from, y - 6.0)];
+                let outline =
+                    [(from, y - 6.0), (neck, y - 6.0), (to, y), (neck, y + 6.0), (from, y + 6.0), (from, y - 6.0)];
                 canvas.area(&outline, colour, if to < from { 0.25 } else { 1.0 });
                 canvas.line(&outline, colour, 1.0, "");
             }

@@ -31,17 +31,18 @@ impl Scale {
     /// Runs from a tick to a tick. A span that runs backwards is a vertical axis.
     pub fn linear((low, high): (f64, f64), span: (f64, f64)) -> Self {
         let power = libm::floor(libm::log10((high - low) / 10.0)) as i32;
-        let mut scales = (power..power + 3).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| (digit, power))).map(|(digit, power)| {
-            let step = digit * libm::pow(10.0, f64::from(power));
-            let (first, last) = ((low / step + 1e-6).floor() as i64, (high / step - 1e-6).ceil() as i64);
-            let format = match power {
-                -6..0 => Format::Fixed(-power as usize),
-                0..6 => Format::Fixed(0),
-                _ => Format::Significant(11),
-            };
-            let ticks = (first..=last).map(|index| index as f64 * step).map(|at| (at, format.apply(at))).collect();
-            Self { low: first as f64 * step, high: last as f64 * step, logarithmic: false, span, ticks }
-        });
+        let mut scales =
+            (power..power + 3).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| (digit, power))).map(|(digit, power)| {
+                let step = digit * libm::pow(10.0, f64::from(power));
+                let (first, last) = ((low / step + 1e-6).floor() as i64, (high / step - 1e-6).ceil() as i64);
+                let format = match power {
+                    -6..0 => Format::Fixed(-power as usize),
+                    0..6 => Format::Fixed(0),
+                    _ => Format::Significant(11),
+                };
+                let ticks = (first..=last).map(|index| index as f64 * step).map(|at| (at, format.apply(at))).collect();
+                Self { low: first as f64 * step, high: last as f64 * step, logarithmic: false, span, ticks }
+            });
         let fitting = scales.find(|scale| scale.ticks.len() <= 9 && scale.has_room());
         fitting.unwrap_or(Self { low, high, logarithmic: false, span, ticks: Vec::new() })
     }
@@ -51,12 +52,19 @@ impl Scale {
         let ladders: [&[f64]; 4] = [&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0], &[1.0, 2.0, 5.0], &[1.0, 3.0], &[1.0]];
         let thinned = ladders.into_iter().map(|digits| (digits, 1)).chain((2..600).map(|stride| (ladders[3], stride)));
         let mut scales = thinned.map(|(digits, stride)| {
-            let decades = powers.clone().filter(|power| power % stride == 0).map(|power| libm::pow(10.0, f64::from(power)));
+            let decades =
+                powers.clone().filter(|power| power % stride == 0).map(|power| libm::pow(10.0, f64::from(power)));
             let all: Vec<f64> = decades.flat_map(|decade| digits.iter().map(move |digit| digit * decade)).collect();
             let low = all.iter().rev().copied().find(|at| *at <= low).unwrap_or(low);
             let high = all.iter().copied().find(|at| *at >= high).unwrap_or(high);
             let ticks = all.into_iter().filter(|at| (low..=high).contains(at));
-            Self { low, high, logarithmic: true, span, ticks: ticks.map(|at| (at, Format::Significant(2).apply(at))).collect() }
+            Self {
+                low,
+                high,
+                logarithmic: true,
+                span,
+                ticks: ticks.map(|at| (at, Format::Significant(2).apply(at))).collect(),
+            }
         });
         scales.find(Self::has_room).unwrap_or(Self { low, high, logarithmic: true, span, ticks: Vec::new() })
     }

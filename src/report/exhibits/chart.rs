@@ -32,17 +32,21 @@ impl Source<'_> {
         let caption = sentence(&self.chart.caption);
         let describe = |kind: &str, detail: String| format!("{kind}. {caption} {detail}").trim_end().to_owned();
         let rows = |kind: &str, rows: Rows| {
-            Figure::new(name, caption.clone(), describe(kind, self.summary().unwrap_or_default()), |width| rows.draw(width))
+            Figure::new(name, caption.clone(), describe(kind, self.summary().unwrap_or_default()), |width| {
+                rows.draw(width)
+            })
         };
         match &self.chart.mark {
-            Mark::Intervals { label, x, reference, logarithmic } => {
-                rows("Forest plot", Rows { reference: *reference, logarithmic: *logarithmic, ..self.intervals(label, x) })
-            }
+            Mark::Intervals { label, x, reference, logarithmic } => rows(
+                "Forest plot",
+                Rows { reference: *reference, logarithmic: *logarithmic, ..self.intervals(label, x) },
+            ),
             Mark::Bars { label, x } => rows("Bar chart", self.bars(label, x)),
             Mark::Waterfall { label, x, start } => rows("Waterfall chart", self.waterfall(label, x, *start)),
             Mark::Beeswarm { label, x, shade } => rows("Beeswarm plot", self.beeswarm(label, x, shade)),
             Mark::Lines { series, x, y, diagonal, floor } => {
-                Plot { joined: true, diagonal: *diagonal, floor: *floor, ..self.plot(series, x, y) }.figure(name, &caption)
+                Plot { joined: true, diagonal: *diagonal, floor: *floor, ..self.plot(series, x, y) }
+                    .figure(name, &caption)
             }
             Mark::Points { series, x, y, diagonal } => {
                 Plot { marked: true, diagonal: *diagonal, ..self.plot(series, x, y) }.figure(name, &caption)
@@ -69,14 +73,19 @@ impl Source<'_> {
         let known: Vec<_> = rows.filter_map(|(panel, row)| Some((number(row, &x.field)?, panel, row))).collect();
         let state = |&(value, panel, row): &(f64, &String, &Row)| {
             let print = |value| self.format(x).apply(value);
-            let interval = limits(row).map_or_else(String::new, |to| format!(" (95% CI {} to {})", print(to.0), print(to.1)));
+            let interval =
+                limits(row).map_or_else(String::new, |to| format!(" (95% CI {} to {})", print(to.0), print(to.1)));
             let panel = if panels.len() > 1 && !panel.is_empty() { format!(" [{panel}]") } else { String::new() };
             format!("{}{interval} for “{}”{panel}", print(value), self.text(label, row))
         };
         let least = state(known.iter().min_by(|a, b| a.0.total_cmp(&b.0))?);
         let greatest = state(known.iter().max_by(|a, b| a.0.total_cmp(&b.0))?);
         let title = x.title.trim_end_matches(" (95% CI)");
-        Some(if least == greatest { format!("{title}: {least}.") } else { format!("{title} ranged from {least} to {greatest}.") })
+        Some(if least == greatest {
+            format!("{title}: {least}.")
+        } else {
+            format!("{title} ranged from {least} to {greatest}.")
+        })
     }
 
     fn text(&self, pattern: &str, row: &Row) -> String {
@@ -128,7 +137,8 @@ impl Source<'_> {
     }
 
     fn bars(&self, label: &str, x: &Axis) -> Rows {
-        let drawn = |row: &Row| number(row, &x.field).map(|to| (self.format(x).apply(to), Shape::Bar { from: 0.0, to }));
+        let drawn =
+            |row: &Row| number(row, &x.field).map(|to| (self.format(x).apply(to), Shape::Bar { from: 0.0, to }));
         self.labelled(x, |rows| rows.iter().map(|row| self.line(label, row, drawn(row))).collect())
     }
 
@@ -162,7 +172,12 @@ impl Source<'_> {
                 let point = number(row, &x.field).map(|value| (value, number(row, &shade.field)));
                 swarms.entry(self.text(label, row)).or_default().extend(point);
             }
-            let line = |(label, points)| rows::Row { label, figures: String::new(), look: Look::neutral(0), shape: Shape::Swarm(points) };
+            let line = |(label, points)| rows::Row {
+                label,
+                figures: String::new(),
+                look: Look::neutral(0),
+                shape: Shape::Swarm(points),
+            };
             swarms.into_iter().map(line).collect()
         };
         Rows { reference: Some(0.0), shade_title: Some(shade.title.clone()), ..self.labelled(x, lines) }
@@ -183,8 +198,17 @@ impl Source<'_> {
                     None if any_model => Look::neutral(repeat),
                     None => Look::of(repeat, 0),
                 };
-                let series = all.entry((model, label.clone())).or_insert(Series { label, note: String::new(), look, points: Vec::new() });
-                series.points.extend(number(row, &x.field).map(|x| Datum { x, y: number(row, &y.field), interval: limits(row) }));
+                let series = all.entry((model, label.clone())).or_insert(Series {
+                    label,
+                    note: String::new(),
+                    look,
+                    points: Vec::new(),
+                });
+                series.points.extend(number(row, &x.field).map(|x| Datum {
+                    x,
+                    y: number(row, &y.field),
+                    interval: limits(row),
+                }));
             }
             plot.panels.insert(panel, all.into_values().collect());
         }

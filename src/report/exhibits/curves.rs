@@ -62,10 +62,17 @@ impl Exhibits<'_> {
                     let names = || json!({"partition": partition, "scenario": scenario, "model": model});
                     for bin in &curves.calibration {
                         let counts = json!({"n": bin.n, "events": bin.events, "predicted": bin.predicted});
-                        self.data.entry("calibration-plots".to_owned()).or_default().push(row([names(), counts, json!(bin.observed)]));
+                        self.data.entry("calibration-plots".to_owned()).or_default().push(row([
+                            names(),
+                            counts,
+                            json!(bin.observed),
+                        ]));
                     }
                     if let Some(shares) = &curves.confusion {
-                        self.data.entry("confusion-matrices".to_owned()).or_default().push(row([names(), json!(shares)]));
+                        self.data
+                            .entry("confusion-matrices".to_owned())
+                            .or_default()
+                            .push(row([names(), json!(shares)]));
                     }
                 }
             }
@@ -76,20 +83,26 @@ impl Exhibits<'_> {
     fn ranking(&mut self, kind: &Kind) {
         let results = self.results;
         let [x_title, y_title] = kind.titles.map(str::to_owned);
-        let mut plot = Plot { x_title, y_title, joined: true, unit: true, diagonal: kind.metric == "auc", ..Plot::default() };
+        let mut plot =
+            Plot { x_title, y_title, joined: true, unit: true, diagonal: kind.metric == "auc", ..Plot::default() };
         let mut rows = Vec::new();
         for (partition, by_model) in &results.curves {
             for (scenario, model, curves) in each(by_model).filter(|(.., curves)| !(kind.points)(curves).is_empty()) {
                 let names = json!({"partition": partition, "scenario": scenario, "model": model});
                 let points = (kind.points)(curves);
-                let estimate = || results.performance.get(partition)?.get(scenario)?.get(model)?.get(kind.metric)?.estimate;
-                plot.panels.entry(fill(&setting(results), &row([names.clone()]), &results.study)).or_default().push(Series {
-                    label: label(&results.study, "model", model),
-                    note: estimate().map_or_else(String::new, |value| Format::Fixed(3).apply(value)),
-                    look: look(results, model),
-                    points: points.iter().map(|&[x, y]| Datum { x, y: Some(y), interval: None }).collect(),
-                });
-                rows.extend(points.iter().map(|[x, y]| row([names.clone(), json!({kind.fields[0]: x, kind.fields[1]: y})])));
+                let estimate =
+                    || results.performance.get(partition)?.get(scenario)?.get(model)?.get(kind.metric)?.estimate;
+                plot.panels.entry(fill(&setting(results), &row([names.clone()]), &results.study)).or_default().push(
+                    Series {
+                        label: label(&results.study, "model", model),
+                        note: estimate().map_or_else(String::new, |value| Format::Fixed(3).apply(value)),
+                        look: look(results, model),
+                        points: points.iter().map(|&[x, y]| Datum { x, y: Some(y), interval: None }).collect(),
+                    },
+                );
+                rows.extend(
+                    points.iter().map(|[x, y]| row([names.clone(), json!({kind.fields[0]: x, kind.fields[1]: y})])),
+                );
             }
         }
         if !rows.is_empty() {
@@ -102,8 +115,17 @@ impl Exhibits<'_> {
         let (x_title, y_title) = ("Predicted risk".to_owned(), "Observed risk".to_owned());
         let mut plot = Plot { x_title, y_title, joined: true, marked: true, diagonal: true, ..Plot::default() };
         for (model, curves) in models.iter().filter(|(_, curves)| !curves.calibration.is_empty()) {
-            let points = curves.calibration.iter().map(|bin| Datum { x: bin.predicted, y: bin.observed.estimate, interval: bin.observed.lower.zip(bin.observed.upper) });
-            let series = Series { label: String::new(), note: String::new(), look: look(self.results, model), points: points.collect() };
+            let points = curves.calibration.iter().map(|bin| Datum {
+                x: bin.predicted,
+                y: bin.observed.estimate,
+                interval: bin.observed.lower.zip(bin.observed.upper),
+            });
+            let series = Series {
+                label: String::new(),
+                note: String::new(),
+                look: look(self.results, model),
+                points: points.collect(),
+            };
             plot.panels.insert(label(&self.results.study, "model", model), vec![series]);
         }
         let caption = format!(
@@ -115,15 +137,22 @@ impl Exhibits<'_> {
 
     fn confusion(&mut self, name: &str, context: &str, models: &IndexMap<String, Curves>) -> Option<String> {
         let study = &self.results.study;
-        let matrices = models.iter().filter_map(|(model, curves)| Some((label(study, "model", model), curves.confusion.as_ref()?)));
+        let matrices = models
+            .iter()
+            .filter_map(|(model, curves)| Some((label(study, "model", model), curves.confusion.as_ref()?)));
         let matrices: Vec<_> = matrices.collect();
         let weighted = if study.survey.contains_key("weight") { "weighted " } else { "" };
-        let caption = format!("Confusion matrices at each model’s threshold {context}. Each cell is a {weighted}percentage of all participants.");
+        let caption = format!(
+            "Confusion matrices at each model’s threshold {context}. Each cell is a {weighted}percentage of all participants."
+        );
         let stated = matrices.iter().map(|(model, shares)| {
-            let [a, b, c, d] = [shares.true_positive, shares.false_negative, shares.false_positive, shares.true_negative].map(|share| percent(share, 1));
+            let [a, b, c, d] =
+                [shares.true_positive, shares.false_negative, shares.false_positive, shares.true_negative]
+                    .map(|share| percent(share, 1));
             format!(" {model}: true positive {a}, false negative {b}, false positive {c}, true negative {d}.")
         });
         let description = caption.clone() + &stated.collect::<String>();
-        (!matrices.is_empty()).then(|| self.add(Figure::new(name, caption, description, |width| cells::confusion(&matrices, width))))
+        (!matrices.is_empty())
+            .then(|| self.add(Figure::new(name, caption, description, |width| cells::confusion(&matrices, width))))
     }
 }

@@ -18,7 +18,12 @@ fn count(count: Count) -> String {
 impl Exhibits<'_> {
     pub(super) fn design(&mut self) {
         let Results { study, flow, sources, .. } = self.results;
-        let view = |caption: &str, key: Heading, values: Vec<Heading>| View { caption: caption.to_owned(), keys: vec![key], values, ..View::default() };
+        let view = |caption: &str, key: Heading, values: Vec<Heading>| View {
+            caption: caption.to_owned(),
+            keys: vec![key],
+            values,
+            ..View::default()
+        };
 
         let rows = study.variables.iter().map(|(name, variable)| {
             let holders = study.scenarios.iter().filter(|(_, scenario)| scenario.predictors.contains(name));
@@ -27,19 +32,28 @@ impl Exhibits<'_> {
                 0 => "Other variables",
                 _ => "Predictors",
             };
-            let sets = (study.scenarios.len() > 1).then(|| if scenarios.len() == study.scenarios.len() { "All".to_owned() } else { series(&scenarios) });
-            row([json!({"role": role, "name": name, "label": variable.label, "rule": variable.rule, "scenarios": sets})])
+            let sets = (study.scenarios.len() > 1)
+                .then(|| if scenarios.len() == study.scenarios.len() { "All".to_owned() } else { series(&scenarios) });
+            row([
+                json!({"role": role, "name": name, "label": variable.label, "rule": variable.rule, "scenarios": sets}),
+            ])
         });
         let mut rows: Vec<_> = rows.collect();
         rows.sort_by_key(|row| row["role"] != "Predictors");
-        let values = vec![Heading::new("Name", "{name:code}"), Heading::new("Definition", "{rule:code}"), Heading::new("Predictor sets", "{scenarios}")];
+        let values = vec![
+            Heading::new("Name", "{name:code}"),
+            Heading::new("Definition", "{rule:code}"),
+            Heading::new("Predictor sets", "{scenarios}"),
+        ];
         let variables = view("Variables and their definitions", Heading::new("Variable", "{label}"), values);
         self.table("variable-definitions", View { section: Some("{role}".to_owned()), ..variables }, rows);
 
         let groups = [("cohort", &self.results.cohort)].into_iter();
-        let groups = groups.chain(self.results.partitions.iter().map(|(name, partition)| (name.as_str(), &partition.group)));
+        let groups =
+            groups.chain(self.results.partitions.iter().map(|(name, partition)| (name.as_str(), &partition.group)));
         let rows = groups.map(|(name, group)| {
-            let counts = json!({"partition": name, "n": group.n, "events": group.events, "prevalence": group.prevalence});
+            let counts =
+                json!({"partition": name, "n": group.n, "events": group.events, "prevalence": group.prevalence});
             row([counts, json!(group.persons.map(|persons| json!({"persons": persons}))), json!(group.follow_up)])
         });
         let share = match (study.outcome.horizon, study.survey.contains_key("weight")) {
@@ -56,23 +70,45 @@ impl Exhibits<'_> {
             Heading::new("Total follow-up", "{total:1}"),
             Heading::new("Censored before the horizon", "{censored:count}"),
         ];
-        let competing = study.outcome.rules.contains_key("competing").then(|| Heading::new("Competing events", "{competing:count}"));
+        let competing = study
+            .outcome
+            .rules
+            .contains_key("competing")
+            .then(|| Heading::new("Competing events", "{competing:count}"));
         let values = values.into_iter().chain(competing).collect();
-        self.table("partition-sizes", view("Participants and events in each part of the data", Heading::new("Data", "{partition}"), values), rows.collect());
+        self.table(
+            "partition-sizes",
+            view("Participants and events in each part of the data", Heading::new("Data", "{partition}"), values),
+            rows.collect(),
+        );
 
         let values = vec![Heading::new("Rows", "{rows:count}"), Heading::new("SHA-256", "{sha256:code}")];
         let rows = sources.iter().map(|source| {
             let rows = source.rows.map(|rows| json!({"rows": rows}));
             row([json!({"name": source.name}), json!(rows), json!({"sha256": source.sha256, "url": source.url})])
         });
-        self.table("source-files", view("Source files and their hashes", Heading::new("File", "{name}"), values), rows.collect());
+        self.table(
+            "source-files",
+            view("Source files and their hashes", Heading::new("File", "{name}"), values),
+            rows.collect(),
+        );
 
-        let values = vec![Heading::new("Rows with no match in it", "{unmatched:count}"), Heading::new("Its rows that were not used", "{unused:count}")];
+        let values = vec![
+            Heading::new("Rows with no match in it", "{unmatched:count}"),
+            Heading::new("Its rows that were not used", "{unused:count}"),
+        ];
         let rows = flow.joins.iter().map(|join| row([json!(join)])).collect();
-        self.table("source-joins", view("Unmatched rows in each join", Heading::new("Joined file", "{source}"), values), rows);
+        self.table(
+            "source-joins",
+            view("Unmatched rows in each join", Heading::new("Joined file", "{source}"), values),
+            rows,
+        );
 
         let first = row([json!({"label": "records read", "removed": 0, "remaining": flow.source, "unknown": 0})]);
-        self.data.insert("participant-flow".to_owned(), [first].into_iter().chain(flow.steps.iter().map(|step| row([json!(step)]))).collect());
+        self.data.insert(
+            "participant-flow".to_owned(),
+            [first].into_iter().chain(flow.steps.iter().map(|step| row([json!(step)]))).collect(),
+        );
         self.add(flow_figure(self.results));
     }
 }
@@ -80,14 +116,22 @@ impl Exhibits<'_> {
 fn flow_figure(results: &Results) -> Figure {
     let Results { study, flow, cohort, partitions, .. } = results;
     let size = |n: Count| if n.is_some() { format!("n = {}", count(n)) } else { format!("n {WITHHELD}") };
-    let counts = |group: &Group| format!("{}; events {}{}", size(group.n), if group.events.is_some() { "= " } else { "" }, count(group.events));
+    let counts = |group: &Group| {
+        format!("{}; events {}{}", size(group.n), if group.events.is_some() { "= " } else { "" }, count(group.events))
+    };
     let whole = vec!["Study cohort".to_owned(), counts(cohort)];
     let removal = |step: &Step| -> Card {
         let criterion = study.eligibility.iter().find(|criterion| criterion.label == step.label);
-        let reason = if criterion.is_some_and(|criterion| criterion.include) { format!("did not meet “{}”", step.label) } else { step.label.clone() };
+        let reason = if criterion.is_some_and(|criterion| criterion.include) {
+            format!("did not meet “{}”", step.label)
+        } else {
+            step.label.clone()
+        };
         let unknown = match (step.unknown, criterion) {
             (None | Some(0), _) => None,
-            (unknown, Some(criterion)) if !criterion.include => Some(format!("({} with unknown status were kept)", count(unknown))),
+            (unknown, Some(criterion)) if !criterion.include => {
+                Some(format!("({} with unknown status were kept)", count(unknown)))
+            }
             (unknown, _) => Some(format!("(status unknown in {})", count(unknown))),
         };
         [format!("Excluded: {}", size(step.removed)), reason].into_iter().chain(unknown).collect()
@@ -95,11 +139,17 @@ fn flow_figure(results: &Results) -> Figure {
     let mut diagram = Flow {
         source: vec!["Records read".to_owned(), size(flow.source)],
         steps: flow.steps.iter().map(|step| (removal(step), vec![size(step.remaining)])).collect(),
-        partitions: partitions.iter().map(|(name, partition)| vec![label(study, "partition", name), counts(&partition.group)]).collect(),
+        partitions: partitions
+            .iter()
+            .map(|(name, partition)| vec![label(study, "partition", name), counts(&partition.group)])
+            .collect(),
     };
     *diagram.steps.last_mut().map_or(&mut diagram.source, |(_, remaining)| remaining) = whole;
-    let cards = [&diagram.source].into_iter().chain(diagram.steps.iter().flat_map(|(removed, remaining)| [removed, remaining]));
+    let cards =
+        [&diagram.source].into_iter().chain(diagram.steps.iter().flat_map(|(removed, remaining)| [removed, remaining]));
     let cards: Vec<String> = cards.chain(&diagram.partitions).map(|card| card.join(", ")).collect();
     let description = format!("Flow diagram. {}.", cards.join(". "));
-    Figure::new("participant-flow", "Flow of participants through the study.".to_owned(), description, |width| diagram.draw(width))
+    Figure::new("participant-flow", "Flow of participants through the study.".to_owned(), description, |width| {
+        diagram.draw(width)
+    })
 }

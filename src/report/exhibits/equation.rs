@@ -46,7 +46,8 @@ fn signed(value: f64) -> String {
 fn linear_predictor(model: &Model) -> Option<Vec<String>> {
     const INFINITE: &str = "(no finite estimate)";
     let coefficients = model.coefficients.as_ref()?;
-    let intercept = coefficients.get("intercept").map_or("0".to_owned(), |value| value.map_or(INFINITE.to_owned(), digits));
+    let intercept =
+        coefficients.get("intercept").map_or("0".to_owned(), |value| value.map_or(INFINITE.to_owned(), digits));
     let terms = coefficients.iter().filter(|(term, _)| *term != "intercept").map(|(term, value)| {
         let term = if term.contains('=') || term.contains(':') { format!("[{term}]") } else { term.clone() };
         format!("   {} * {term}", value.map_or(format!("+ {INFINITE}"), signed))
@@ -57,7 +58,11 @@ fn linear_predictor(model: &Model) -> Option<Vec<String>> {
 fn risk(model: &Model, time_to_event: bool) -> Vec<String> {
     let calibrated = |logit: &str| {
         let calibration = model.calibration.as_ref()?;
-        Some(format!("risk = 1 / (1 + exp(-({} {} * {logit})))", digits(calibration.intercept), signed(calibration.slope)))
+        Some(format!(
+            "risk = 1 / (1 + exp(-({} {} * {logit})))",
+            digits(calibration.intercept),
+            signed(calibration.slope)
+        ))
     };
     match (time_to_event, calibrated(if time_to_event { "ln(p / (1 - p))" } else { "lp" })) {
         (false, None) => vec!["risk = 1 / (1 + exp(-lp))".to_owned()],

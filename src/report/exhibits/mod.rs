@@ -52,7 +52,8 @@ impl<'a> Exhibits<'a> {
     fn analysis(&mut self, name: &str, analysis: &Analysis) {
         let study = &self.results.study;
         self.data.insert(name.to_owned(), analysis.rows.clone());
-        self.data.extend(analysis.tables.iter().map(|(key, rows)| (format!("{name}.{}", file_name(key)), rows.clone())));
+        self.data
+            .extend(analysis.tables.iter().map(|(key, rows)| (format!("{name}.{}", file_name(key)), rows.clone())));
         let rows = |table: &Option<String>| match table {
             Some(key) => analysis.tables.get(key).map_or(&[][..], Vec::as_slice),
             None => &analysis.rows,
@@ -99,7 +100,8 @@ impl<'a> Exhibits<'a> {
 
 /// The fields of JSON objects, one after another.
 fn row<const N: usize>(objects: [Value; N]) -> Row {
-    let fields = objects.into_iter().filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
+    let fields =
+        objects.into_iter().filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
     fields.flatten().collect()
 }
 

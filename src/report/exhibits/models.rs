@@ -74,7 +74,11 @@ impl Exhibits<'_> {
             model.coefficients.iter().flatten().map(move |(term, coefficient)| {
                 let error = model.standard_errors.as_ref().map(|errors| json!({"se": errors.get(term)}));
                 let reason = coefficient.is_none().then(|| json!({"reason": "the coefficient has no finite estimate"}));
-                row([json!({"scenario": scenario, "model": name, "term": term, "coefficient": coefficient}), json!(error), json!(reason)])
+                row([
+                    json!({"scenario": scenario, "model": name, "term": term, "coefficient": coefficient}),
+                    json!(error),
+                    json!(reason),
+                ])
             })
         });
         let rows: Vec<Row> = terms.collect();
@@ -82,7 +86,11 @@ impl Exhibits<'_> {
         let coefficients = View {
             section: Some(if models.len() > 1 { "{model} · {scenario}" } else { "{model}" }.to_owned()),
             keys: vec![Heading::new("Term", "{term:code}")],
-            ..view("Coefficients and their standard errors", vec![Heading::new("Coefficient", "{coefficient:s4}"), Heading::new("Standard error", "{se:s3}")], None)
+            ..view(
+                "Coefficients and their standard errors",
+                vec![Heading::new("Coefficient", "{coefficient:s4}"), Heading::new("Standard error", "{se:s3}")],
+                None,
+            )
         };
         self.print("model-coefficients", &coefficients, &with_errors);
         if !rows.is_empty() {
@@ -96,8 +104,12 @@ impl Exhibits<'_> {
             let mut rows = Vec::new();
             for (partition, by_model) in &results.performance {
                 for (scenario, model, estimates) in each(by_model) {
-                    for (metric, estimate) in metrics.iter().filter_map(|(metric, _)| estimates.get_key_value(*metric)) {
-                        rows.push(row([json!({"partition": partition, "scenario": scenario, "model": model, "metric": metric}), json!(estimate)]));
+                    for (metric, estimate) in metrics.iter().filter_map(|(metric, _)| estimates.get_key_value(*metric))
+                    {
+                        rows.push(row([
+                            json!({"partition": partition, "scenario": scenario, "model": model, "metric": metric}),
+                            json!(estimate),
+                        ]));
                     }
                 }
             }
@@ -136,7 +148,12 @@ impl Exhibits<'_> {
             caption: "AUC of each model, with its 95% confidence interval".to_owned(),
             table: None,
             panel: Some(setting(results)),
-            mark: Mark::Intervals { label: "{model}".to_owned(), x: Axis::new("estimate", "AUC"), reference: None, logarithmic: false },
+            mark: Mark::Intervals {
+                label: "{model}".to_owned(),
+                x: Axis::new("estimate", "AUC"),
+                reference: None,
+                logarithmic: false,
+            },
         };
         self.chart("auc-intervals", &chart, &rows(&DISCRIMINATION[..1]));
     }

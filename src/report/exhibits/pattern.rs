@@ -56,7 +56,8 @@ pub fn fill(pattern: &str, row: &Row, study: &Description) -> String {
 /// Empty where there is no pattern, or the row has none of its fields.
 pub fn title(pattern: Option<&String>, row: &Row, study: &Description) -> String {
     let applies = |pattern: &&String| {
-        fields(pattern).next().is_none() || fields(pattern).any(|(name, _)| row.get(name).is_some_and(|value| !value.is_null()))
+        fields(pattern).next().is_none()
+            || fields(pattern).any(|(name, _)| row.get(name).is_some_and(|value| !value.is_null()))
     };
     pattern.filter(applies).map_or_else(String::new, |pattern| fill(pattern, row, study))
 }
@@ -66,7 +67,9 @@ pub fn literal(value: &Value) -> String {
     match value {
         Value::Null => "none".to_owned(),
         Value::String(text) => text.clone(),
-        Value::Number(number) if number.is_f64() => crate::report::number::significant(number.as_f64().unwrap_or(0.0), 10),
+        Value::Number(number) if number.is_f64() => {
+            crate::report::number::significant(number.as_f64().unwrap_or(0.0), 10)
+        }
         Value::Array(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
         Value::Object(fields) => format!("({})", settings(fields)),
         other => other.to_string(),

@@ -39,10 +39,18 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
         let mut section = Some(section.clone()).filter(|section| !section.is_empty());
         let mut above: &[String] = &[];
         for (keys, line) in lines.iter().flat_map(|(keys, lines)| lines.iter().map(move |line| (keys, line))) {
-            let repeated = keys.iter().zip(above).take(keys.len().saturating_sub(1)).take_while(|(a, b)| a == b).count();
-            let mut cells: Vec<Cell> = (keys.iter().zip(&view.keys).enumerate())
-                .map(|(index, (text, key))| if index < repeated && !is_numeric(&view.keys[repeated]) { Cell::new() } else { spans(text, key) })
-                .collect();
+            let repeated =
+                keys.iter().zip(above).take(keys.len().saturating_sub(1)).take_while(|(a, b)| a == b).count();
+            let mut cells: Vec<Cell> =
+                (keys.iter().zip(&view.keys).enumerate())
+                    .map(|(index, (text, key))| {
+                        if index < repeated && !is_numeric(&view.keys[repeated]) {
+                            Cell::new()
+                        } else {
+                            spans(text, key)
+                        }
+                    })
+                    .collect();
             for side in &across {
                 let cell = |value| line.get(side).map_or_else(Cell::new, |row| cell(value, row, study, &mut reasons));
                 cells.extend(view.values.iter().map(cell));
@@ -58,11 +66,14 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
     let mut notes: Vec<Cell> = view.note.iter().map(|note| vec![Span::plain(note)]).collect();
     if grid.rows.iter().flat_map(|row| &row.cells).any(|cell| plain_text(cell).contains(WITHHELD)) {
         notes.push(vec![Span::plain(match study.blind {
-            true => "Withheld: a count that would tell of the test outcomes, a small count, or one that would reveal it.",
+            true => {
+                "Withheld: a count that would tell of the test outcomes, a small count, or one that would reveal it."
+            }
             false => "Withheld: a small count, or one from which a small count could be worked out.",
         })]);
     }
-    notes.extend(reasons.iter().enumerate().map(|(index, reason)| vec![mark(index), Span::plain(format!(" {reason}"))]));
+    notes
+        .extend(reasons.iter().enumerate().map(|(index, reason)| vec![mark(index), Span::plain(format!(" {reason}"))]));
     let parts = if kept.is_empty() { Vec::new() } else { grid.only(&kept).fitted(keys) };
     Table { name: name.to_owned(), caption: sentence(&view.caption), parts, notes }
 }
@@ -90,7 +101,8 @@ fn cell(heading: &Heading, row: &Row, study: &Description, reasons: &mut IndexSe
     let patterns = || heading.patterns.iter().map(String::as_str);
     let named = |pattern: &&str| fields(pattern).all(|(name, _)| row.contains_key(name));
     // An estimate is still shown where only what follows it in brackets is undefined.
-    let lead = |pattern: &'_ str| pattern.split(" (").next().filter(|lead| fields(lead).next().is_some()).map(str::to_owned);
+    let lead =
+        |pattern: &'_ str| pattern.split(" (").next().filter(|lead| fields(lead).next().is_some()).map(str::to_owned);
     let (text, explained) = if let Some(pattern) = patterns().find(|pattern| is_complete(pattern, row)) {
         let skipped = patterns().take_while(|earlier| *earlier != pattern).any(|earlier| named(&earlier));
         (fill(pattern, row, study), !skipped || pattern.contains("{reason}"))
@@ -113,7 +125,9 @@ fn spans(text: &str, heading: &Heading) -> Cell {
     let code = heading.patterns.iter().any(|pattern| pattern.ends_with(":code}"));
     match text.find(" (").filter(|start| is_numeric(heading) && text.len() - start < 32) {
         _ if text.is_empty() => Cell::new(),
-        Some(start) => vec![Span::plain(&text[..=start]), Span::new(&text[start + 1..], Style { whole: true, ..Style::default() })],
+        Some(start) => {
+            vec![Span::plain(&text[..=start]), Span::new(&text[start + 1..], Style { whole: true, ..Style::default() })]
+        }
         None => vec![Span::new(text, Style { code, ..Style::default() })],
     }
 }

@@ -45,7 +45,8 @@ fn all(blocks: &[Block]) -> String {
 
 fn one(block: &Block) -> String {
     let id = block.target().map_or_else(String::new, |(anchor, _)| format!(" id=\"{}\"", escape(&anchor)));
-    let caption = |label: &str, text: &str| format!("<figcaption><strong>{label}.</strong> {}</figcaption>", escape(text));
+    let caption =
+        |label: &str, text: &str| format!("<figcaption><strong>{label}.</strong> {}</figcaption>", escape(text));
     match block {
         Block::Heading { level, text, .. } => format!("<h{level}{id}>{}</h{level}>", spans(text)),
         Block::Paragraph(text) => format!("<p>{}</p>", spans(text)),
@@ -60,19 +61,23 @@ fn one(block: &Block) -> String {
         Block::Grid(cells) => grid(cells, "Table"),
         Block::Table(label, table) => {
             let parts: String = table.parts.iter().map(|part| grid(part, label)).collect();
-            let notes: String = table.notes.iter().map(|note| format!("<p class=\"note\">{}</p>\n", spans(note))).collect();
+            let notes: String =
+                table.notes.iter().map(|note| format!("<p class=\"note\">{}</p>\n", spans(note))).collect();
             format!("<figure class=\"table\"{id}>\n{}\n{parts}{notes}</figure>", caption(label, &table.caption))
         }
         Block::Figure(label, figure) => {
             let svg = |sheets: &[Sheet]| sheets.iter().map(|sheet| sheet.svg.as_str()).collect::<String>();
             let (wide, narrow, caption) = (svg(&figure.sheets), svg(&figure.narrow), caption(label, &figure.caption));
-            format!("<figure class=\"chart\"{id}>\n<div class=\"wide\">{wide}</div>\n<div class=\"narrow\">{narrow}</div>\n{caption}\n</figure>")
+            format!(
+                "<figure class=\"chart\"{id}>\n<div class=\"wide\">{wide}</div>\n<div class=\"narrow\">{narrow}</div>\n{caption}\n</figure>"
+            )
         }
     }
 }
 
 fn grid(grid: &Grid, label: &str) -> String {
-    let mut html = format!("<div class=\"scroll\" role=\"region\" aria-label=\"{label}\" tabindex=\"0\"><table>\n<thead>\n");
+    let mut html =
+        format!("<div class=\"scroll\" role=\"region\" aria-label=\"{label}\" tabindex=\"0\"><table>\n<thead>\n");
     let group = |(text, count): (&str, usize)| match text {
         "" => format!("<td colspan=\"{count}\"></td>"),
         _ => format!("<th colspan=\"{count}\" scope=\"colgroup\">{}</th>", escape(text)),
@@ -88,7 +93,11 @@ fn grid(grid: &Grid, label: &str) -> String {
     html += "</tr>\n</thead>\n<tbody>\n";
     for row in &grid.rows {
         if let Some(section) = &row.section {
-            html += &format!("<tr class=\"section\"><th colspan=\"{}\">{}</th></tr>\n", grid.columns.len(), escape(section));
+            html += &format!(
+                "<tr class=\"section\"><th colspan=\"{}\">{}</th></tr>\n",
+                grid.columns.len(),
+                escape(section)
+            );
         }
         let cells = row.cells.iter().enumerate().map(|(index, cell)| {
             let long = !grid.columns[index].numeric && plain_text(cell).len() > 24;

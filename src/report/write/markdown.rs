@@ -9,7 +9,8 @@ pub fn markdown(blocks: &[Block]) -> String {
 }
 
 fn one(block: &Block) -> String {
-    let anchor = block.target().map_or_else(String::new, |(anchor, _)| format!("<a id=\"{}\"></a>\n\n", text::escape(&anchor)));
+    let anchor =
+        block.target().map_or_else(String::new, |(anchor, _)| format!("<a id=\"{}\"></a>\n\n", text::escape(&anchor)));
     let caption = |label: &str, text: &str| format!("**{label}.** {}", escape(text));
     let body = match block {
         Block::Heading { level, text, .. } => format!("{} {}", "#".repeat(*level), spans(text).replace("\\\n", " ")),
@@ -72,7 +73,8 @@ fn grid(grid: &Grid) -> String {
 fn paragraph(text: &[Span]) -> String {
     let line = |line: &str| {
         let line = line.trim_start();
-        let (digits, rest) = line.split_at(line.len() - line.trim_start_matches(|character: char| character.is_ascii_digit()).len());
+        let (digits, rest) =
+            line.split_at(line.len() - line.trim_start_matches(|character: char| character.is_ascii_digit()).len());
         let starts = match digits {
             "" => rest.starts_with(['-', '+', '>', '=', '|', ':']),
             _ => rest.starts_with(['.', ')']) && rest[1..].chars().next().is_none_or(char::is_whitespace),
@@ -102,7 +104,14 @@ fn span(Span { text, style, link }: &Span) -> String {
     } else {
         text.split('\n').map(escape).collect::<Vec<_>>().join("\\\n")
     };
-    let address = |link: &str| link.replace('\\', "%5C").replace('<', "%3C").replace('>', "%3E").replace(['\n', '\r', ' '], "%20").replace('(', "%28").replace(')', "%29");
+    let address = |link: &str| {
+        link.replace('\\', "%5C")
+            .replace('<', "%3C")
+            .replace('>', "%3E")
+            .replace(['\n', '\r', ' '], "%20")
+            .replace('(', "%28")
+            .replace(')', "%29")
+    };
     link.as_ref().map_or(text.clone(), |link| format!("[{text}]({})", address(link)))
 }
 
@@ -110,7 +119,8 @@ fn span(Span { text, style, link }: &Span) -> String {
 fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let mut before = ' ';
-    let mut characters = text.chars().map(|character| if matches!(character, '\n' | '\r') { ' ' } else { character }).peekable();
+    let mut characters =
+        text.chars().map(|character| if matches!(character, '\n' | '\r') { ' ' } else { character }).peekable();
     let (closes, has_entity) = (text.contains('>'), text.contains(';'));
     while let Some(character) = characters.next() {
         let after = characters.peek().copied();

@@ -22,7 +22,9 @@ pub struct Package {
 
 fn relationship(id: &str, kind: &str, target: &str) -> String {
     let mode = if kind == "hyperlink" { " TargetMode=\"External\"" } else { "" };
-    format!(r#"<Relationship Id="{id}" Type="{SCHEMAS}/officeDocument/2006/relationships/{kind}" Target="{target}"{mode}/>"#)
+    format!(
+        r#"<Relationship Id="{id}" Type="{SCHEMAS}/officeDocument/2006/relationships/{kind}" Target="{target}"{mode}/>"#
+    )
 }
 
 fn relationships(inner: &str) -> String {
@@ -43,12 +45,16 @@ impl Package {
         let options = SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).system(zip::System::Dos);
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for (path, xml) in self.parts(title) {
-            archive.start_file(path, options.compression_method(CompressionMethod::Deflated).compression_level(Some(1)))?;
+            archive
+                .start_file(path, options.compression_method(CompressionMethod::Deflated).compression_level(Some(1)))?;
             archive.write_all(b"<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n")?;
             archive.write_all(xml.as_bytes())?;
         }
         for (index, path) in self.pictures.iter().enumerate() {
-            archive.start_file(format!("word/media/picture{index}.png"), options.compression_method(CompressionMethod::Stored))?;
+            archive.start_file(
+                format!("word/media/picture{index}.png"),
+                options.compression_method(CompressionMethod::Stored),
+            )?;
             archive.write_all(&pictures[path])?;
         }
         Ok(archive.finish()?.into_inner())
@@ -73,24 +79,41 @@ impl Package {
         let (mut parts, mut types, mut related) = (Vec::new(), String::new(), String::new());
         for (name, root, content) in own {
             let kind = if name == "document" { "document.main" } else { name };
-            types += &format!(r#"<Override PartName="/word/{name}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#);
+            types += &format!(
+                r#"<Override PartName="/word/{name}.xml" ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"/>"#
+            );
             if name != "document" {
                 related += &relationship(name, name, &format!("{name}.xml"));
             }
             parts.push((format!("word/{name}.xml"), format!("<w:{root} {namespaces}>{content}</w:{root}>")));
         }
-        related.extend((0..self.pictures.len()).map(|index| relationship(&format!("picture{index}"), "image", &format!("media/picture{index}.png"))));
-        related.extend(self.links.iter().enumerate().map(|(index, link)| relationship(&format!("link{index}"), "hyperlink", &uri(link))));
+        related.extend(
+            (0..self.pictures.len())
+                .map(|index| relationship(&format!("picture{index}"), "image", &format!("media/picture{index}.png"))),
+        );
+        related.extend(
+            self.links
+                .iter()
+                .enumerate()
+                .map(|(index, link)| relationship(&format!("link{index}"), "hyperlink", &uri(link))),
+        );
         let types = format!(
             r#"<Types xmlns="{SCHEMAS}/package/2006/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="png" ContentType="image/png"/><Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>{types}</Types>"#
         );
         let root = relationship("document", "officeDocument", "word/document.xml")
-            + &format!(r#"<Relationship Id="core" Type="{SCHEMAS}/package/2006/relationships/metadata/core-properties" Target="docProps/core.xml"/>"#);
+            + &format!(
+                r#"<Relationship Id="core" Type="{SCHEMAS}/package/2006/relationships/metadata/core-properties" Target="docProps/core.xml"/>"#
+            );
         let core = format!(
             r#"<cp:coreProperties xmlns:cp="{SCHEMAS}/package/2006/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{}</dc:title></cp:coreProperties>"#,
             escape(title)
         );
-        let first = [("[Content_Types].xml", types), ("_rels/.rels", relationships(&root)), ("word/_rels/document.xml.rels", relationships(&related)), ("docProps/core.xml", core)];
+        let first = [
+            ("[Content_Types].xml", types),
+            ("_rels/.rels", relationships(&root)),
+            ("word/_rels/document.xml.rels", relationships(&related)),
+            ("docProps/core.xml", core),
+        ];
         first.into_iter().map(|(path, xml)| (path.to_owned(), xml)).chain(parts).collect()
     }
 
@@ -103,7 +126,8 @@ impl Package {
                 let (start, left) = (start.unwrap_or(1), 340 * (level + 1));
                 format!(r#"<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{text}"/><w:pPr><w:ind w:left="{left}" w:hanging="300"/></w:pPr></w:lvl>"#)
             });
-            definitions += &format!(r#"<w:abstractNum w:abstractNumId="{id}">{}</w:abstractNum>"#, levels.collect::<String>());
+            definitions +=
+                &format!(r#"<w:abstractNum w:abstractNumId="{id}">{}</w:abstractNum>"#, levels.collect::<String>());
             uses += &format!(r#"<w:num w:numId="{id}"><w:abstractNumId w:val="{id}"/></w:num>"#);
         }
         definitions + &uses

@@ -68,7 +68,8 @@ impl Writer {
                     self.package.lists.push((*start, depth.min(8)));
                     let (level, list) = (depth.min(8), self.package.lists.len());
                     for item in items {
-                        self.marker = Some(format!("<w:numPr><w:ilvl w:val=\"{level}\"/><w:numId w:val=\"{list}\"/></w:numPr>"));
+                        self.marker =
+                            Some(format!("<w:numPr><w:ilvl w:val=\"{level}\"/><w:numId w:val=\"{list}\"/></w:numPr>"));
                         self.blocks(item, if style == "BodyText" { "ListParagraph" } else { style }, depth + 1);
                         self.marker = None;
                     }
@@ -93,7 +94,9 @@ impl Writer {
                     table.notes.iter().for_each(|note| self.text("TableNote", "", note));
                 }
                 Block::Figure(label, figure) => {
-                    figure.files().for_each(|(stem, sheet)| self.picture(format!("{stem}.png"), sheet, &figure.description));
+                    figure
+                        .files()
+                        .for_each(|(stem, sheet)| self.picture(format!("{stem}.png"), sheet, &figure.description));
                     self.caption(anchor, label, &figure.caption, "<w:spacing w:before=\"60\" w:after=\"240\"/>");
                 }
             }
@@ -112,7 +115,11 @@ impl Writer {
         let (kind, number) = label.split_at(label.trim_end_matches(|character: char| character.is_ascii_digit()).len());
         let bold = |text: &str| run(&Span::new(text, Style { bold: true, ..Style::default() }));
         let sequence = kind.replace(' ', "");
-        let label = format!("{}<w:fldSimple w:instr=\" SEQ {sequence} \\* ARABIC \">{}</w:fldSimple>", bold(kind), bold(number));
+        let label = format!(
+            "{}<w:fldSimple w:instr=\" SEQ {sequence} \\* ARABIC \">{}</w:fldSimple>",
+            bold(kind),
+            bold(number)
+        );
         let runs = self.bookmark(anchor, label) + &bold(". ") + &run(&Span::plain(text));
         self.paragraph("Caption", properties, &runs);
     }
@@ -162,7 +169,13 @@ impl Writer {
             self.push(HEAD);
             let mut first = 0;
             for (text, count) in grid.groups() {
-                self.cell(&widths[first..first + count], "", "TableHeading", "<w:jc w:val=\"center\"/>", &[Span::plain(text)]);
+                self.cell(
+                    &widths[first..first + count],
+                    "",
+                    "TableHeading",
+                    "<w:jc w:val=\"center\"/>",
+                    &[Span::plain(text)],
+                );
                 first += count;
             }
             self.push("</w:tr>");
@@ -181,7 +194,13 @@ impl Writer {
             let keep = if position + 1 == grid.rows.len() { notes_follow } else { grid.rows.len() <= SHORT };
             self.push(ROW);
             for (index, cell) in row.cells.iter().enumerate() {
-                self.cell(&widths[index..=index], "", "TableText", &format!("{}{}", if keep { KEEP } else { "" }, align(index)), cell);
+                self.cell(
+                    &widths[index..=index],
+                    "",
+                    "TableText",
+                    &format!("{}{}", if keep { KEEP } else { "" }, align(index)),
+                    cell,
+                );
             }
             self.push("</w:tr>");
         }
@@ -195,7 +214,9 @@ impl Writer {
         let linked = |span: &Span| {
             let target = match span.link.as_ref().map(|link| (link, link.strip_prefix('#'))) {
                 None => return run(span),
-                Some((_, Some(anchor))) => format!("w:anchor=\"_Ref{}\"", self.anchors.insert_full(anchor.to_owned()).0),
+                Some((_, Some(anchor))) => {
+                    format!("w:anchor=\"_Ref{}\"", self.anchors.insert_full(anchor.to_owned()).0)
+                }
                 Some((address, None)) => format!("r:id=\"link{}\"", self.package.links.insert_full(address.clone()).0),
             };
             format!("<w:hyperlink {target}>{}</w:hyperlink>", run(span))

@@ -6,7 +6,14 @@ const SWEEPS: usize = 20_000;
 
 /// The step to the maximum of the quadratic model less the penalty, by coordinate descent. `reach`
 /// is how far a unit of each coefficient can move a linear predictor.
-pub fn step(information: &Matrix, gradient: &[f64], parameters: &[f64], aliased: &[bool], reach: &[f64], l1: f64) -> Vec<f64> {
+pub fn step(
+    information: &Matrix,
+    gradient: &[f64],
+    parameters: &[f64],
+    aliased: &[bool],
+    reach: &[f64],
+    l1: f64,
+) -> Vec<f64> {
     let (mut slope, mut next) = (gradient.to_vec(), parameters.to_vec());
     for _ in 0..SWEEPS {
         let mut moved: f64 = 0.0;

@@ -59,7 +59,8 @@ impl Problem<'_> {
         converged = (converged || self.climb(&mut state, &mut information, &aliased)) && self.total > 0.0;
         let State { parameters, point, step } = &state;
         // A poor start must not change the answer.
-        if start.is_some() && (!converged || (1..aliased.len()).any(|index| aliased[index] && parameters[index] != 0.0)) {
+        if start.is_some() && (!converged || (1..aliased.len()).any(|index| aliased[index] && parameters[index] != 0.0))
+        {
             return Problem { options: Options { start: None, ..self.options }, ..*self }.maximise(intercept);
         }
         if self.options.covariance && self.length(step) > EXACT {
@@ -82,7 +83,14 @@ impl Problem<'_> {
         for _ in 0..ITERATIONS {
             let gradient = self.gradient(state);
             let step = if self.options.l1 > 0.0 {
-                lasso::step(&information.matrix, &gradient, &state.parameters, aliased, &self.columns.reach, self.options.l1)
+                lasso::step(
+                    &information.matrix,
+                    &gradient,
+                    &state.parameters,
+                    aliased,
+                    &self.columns.reach,
+                    self.options.l1,
+                )
             } else {
                 let factor = factor(information, aliased);
                 if (0..aliased.len()).any(|index| factor.is_aliased(index) != aliased[index]) {
@@ -193,7 +201,8 @@ fn factor(information: &Information, aliased: &[bool]) -> Cholesky {
 /// The covariance for the columns as they were given. A model with no intercept keeps its zeros.
 fn uncentred(mut covariance: Matrix, columns: &Columns) -> Vec<f64> {
     if covariance[(0, 0)] > 0.0 {
-        let mut first: Vec<f64> = (0..covariance.rows()).map(|index| columns.intercept(covariance.column(index))).collect();
+        let mut first: Vec<f64> =
+            (0..covariance.rows()).map(|index| columns.intercept(covariance.column(index))).collect();
         first[0] = columns.intercept(&first);
         for (index, value) in first.into_iter().enumerate() {
             (covariance[(0, index)], covariance[(index, 0)]) = (value, value);

@@ -66,7 +66,8 @@ fn rare_cases_among_light_rows_keep_their_risk() {
     let x = Matrix::from_fn(rows, 1, |row, _| f64::from(row < light));
     let mut table = Table::new(x, (0..rows).map(|row| row % if row < light { 1000 } else { 5000 } == 0).collect());
     table.weight = (0..rows).map(|row| if row < light { 0.00125 } else { 1.25 }).collect();
-    let scores = table.fit::<Boosting>(&[("trees", 40.0), ("rate", 0.5), ("l2", 0.0), ("min_weight", 0.0)]).scores(&table.x);
+    let scores =
+        table.fit::<Boosting>(&[("trees", 40.0), ("rate", 0.5), ("l2", 0.0), ("min_weight", 0.0)]).scores(&table.x);
     assert_near(&[scores[0] * 1000.0, scores[light] * 5000.0], &[1.0, 1.0], 0.01);
 }
 

@@ -30,7 +30,9 @@ fn own_scores_of_noise_are_out_of_bag_for_whole_persons() {
     let is_case: Vec<bool> = (0..600).map(|_| random.random()).collect();
     let person: Vec<u32> = (0..1800).map(|row| row % 600).collect();
     let mut table = Table::new(persons.select_rows(&person), is_case.repeat(3));
-    let own = |table: &Table| separation(&table.fit::<Forest>(&[("trees", 100.0)]).own_scores(&table.training()), &is_case.repeat(3));
+    let own = |table: &Table| {
+        separation(&table.fit::<Forest>(&[("trees", 100.0)]).own_scores(&table.training()), &is_case.repeat(3))
+    };
     assert!(own(&table) > 0.8, "a person's other rows give the outcome away");
     table.person = Some(person.iter().map(|person| 1000 * person).collect());
     assert!(own(&table).abs() < 0.05);
@@ -55,7 +57,8 @@ fn features_is_a_root_a_share_or_a_count() {
     let x = Matrix::from_fn(200, 16, |row, column| if column == 0 { row as f64 } else { random.random() });
     let table = Table::new(x, (0..200).map(|row| row < 100).collect());
     for (features, drawn) in [(None, 4.0), (Some(0.5), 8.0), (Some(1.0), 1.0), (Some(99.0), 16.0)] {
-        let settings: Vec<_> = [("trees", 2000.0), ("depth", 1.0)].into_iter().chain(features.map(|it| ("features", it))).collect();
+        let settings: Vec<_> =
+            [("trees", 2000.0), ("depth", 1.0)].into_iter().chain(features.map(|it| ("features", it))).collect();
         let stored = Stored::of(&table.fit::<Forest>(&settings).trees);
         let roots = stored.trees().iter().filter(|tree| stored.cuts[tree[0] as usize / 2].column == 0).count();
         assert_near(&[roots as f64 / 2000.0], &[drawn / 16.0], 0.04);

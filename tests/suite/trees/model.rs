@@ -52,7 +52,8 @@ impl Stored {
 
 #[test]
 fn scores_are_those_of_walking_the_stored_trees() {
-    let (table, large, unseen) = (Table::simulated(3000, 9, 1), Table::simulated(60_000, 9, 2), Table::simulated(700, 9, 3));
+    let (table, large, unseen) =
+        (Table::simulated(3000, 9, 1), Table::simulated(60_000, 9, 2), Table::simulated(700, 9, 3));
     let mut models = vec![large.fit::<Forest>(&[("trees", 2.0)]).trees];
     assert!(Stored::of(&models[0]).sizes[0] > 12_000, "such trees are scored in another way");
     for depth in [1.0, 3.0, 6.0, 7.0, 8.0, 9.0, 12.0] {
@@ -104,7 +105,9 @@ fn a_damaged_model_is_unsound_or_still_gives_probabilities() {
             let mut damaged = bytes.clone();
             (0..2).for_each(|_| damaged[random.random_range(0..bytes.len())] ^= 1 << random.random_range(0..8));
             match postcard::from_bytes::<Trees>(&damaged) {
-                Ok(model) if model.is_sound(4) => assert!(model.scores(&table.x).iter().all(|risk| (0.0..=1.0).contains(risk))),
+                Ok(model) if model.is_sound(4) => {
+                    assert!(model.scores(&table.x).iter().all(|risk| (0.0..=1.0).contains(risk)))
+                }
                 _ => refused += 1,
             }
         }

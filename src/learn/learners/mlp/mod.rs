@@ -28,10 +28,20 @@ impl Learner for Mlp {
         name: "mlp",
         summary: "a neural network of rectified linear units, trained with Adam",
         settings: &[
-            Setting::new("layers", Kind::List(&Kind::Whole(1, 4096)), Fallback::Numbers(&[100.0]), "the sizes of the hidden layers"),
+            Setting::new(
+                "layers",
+                Kind::List(&Kind::Whole(1, 4096)),
+                Fallback::Numbers(&[100.0]),
+                "the sizes of the hidden layers",
+            ),
             Setting::new("l2", Kind::Within(0.0, 1e6), Fallback::Number(1e-4), "the penalty on squared weights"),
             Setting::new("rate", Kind::Above(0.0, 1.0), Fallback::Number(1e-3), "the learning rate"),
-            Setting::new("epochs", Kind::Whole(1, 100_000), Fallback::Number(200.0), "the number of passes over the rows"),
+            Setting::new(
+                "epochs",
+                Kind::Whole(1, 100_000),
+                Fallback::Number(200.0),
+                "the number of passes over the rows",
+            ),
             Setting::new("batch", Kind::Whole(1, 65_536), Fallback::Number(200.0), "the number of rows in each step"),
         ],
     };
@@ -59,8 +69,15 @@ impl Learner for Mlp {
         let network = Network::new(data.x.columns(), &self.layers);
         Error::check_limit("mlp", "weights", WEIGHT_LIMIT, network.size())?;
         let parameters = training::train(self, &network, data, training::start(&network, data.seed));
-        let model = Perceptron { layers: self.layers.clone(), weights: network.places().map(|place| parameters[place.index]).collect() };
-        if model.is_sound(data.x.columns()) { Ok(model) } else { Err(unfit("its weights overflowed; give a smaller `rate`")) }
+        let model = Perceptron {
+            layers: self.layers.clone(),
+            weights: network.places().map(|place| parameters[place.index]).collect(),
+        };
+        if model.is_sound(data.x.columns()) {
+            Ok(model)
+        } else {
+            Err(unfit("its weights overflowed; give a smaller `rate`"))
+        }
     }
 }
 
@@ -83,7 +100,11 @@ impl Fitted for Perceptron {
             x.write_rows(block * BLOCK, 1.0, network.stride(), &mut space.inputs()[..scores.len() * network.stride()]);
             network.forward(&parameters, space, scores);
         };
-        scores.par_chunks_mut(BLOCK).enumerate().with_min_len(16).for_each_init(|| Workspace::new(&network, BLOCK), score);
+        scores
+            .par_chunks_mut(BLOCK)
+            .enumerate()
+            .with_min_len(16)
+            .for_each_init(|| Workspace::new(&network, BLOCK), score);
         scores
     }
 

@@ -91,7 +91,13 @@ impl Network {
     }
 
     pub fn places(&self) -> impl Iterator<Item = Place> {
-        let output = Layer { inputs: self.last().units, units: 1, input_stride: self.last().stride, stride: 1, start: self.output };
+        let output = Layer {
+            inputs: self.last().units,
+            units: 1,
+            input_stride: self.last().stride,
+            stride: 1,
+            start: self.output,
+        };
         self.hidden.iter().copied().chain([output]).flat_map(|layer| {
             let rows = (0..layer.inputs).map(move |input| layer.start + input * layer.stride).chain([layer.biases()]);
             let place = move |index| Place { index, is_bias: index >= layer.biases(), fan: layer.inputs + layer.units };
@@ -104,8 +110,15 @@ impl Network {
         for (index, layer) in self.hidden.iter().enumerate() {
             let (before, after) = space.values.split_at_mut(index + 1);
             let inputs = Rows { values: &before[index], stride: layer.input_stride };
-            let weights = Rows { values: &parameters[layer.start..][..layer.inputs * layer.stride], stride: layer.stride };
-            multiply::<false>(inputs, weights, probabilities.len(), Finish::Rectify(&parameters[layer.biases()..]), &mut after[0]);
+            let weights =
+                Rows { values: &parameters[layer.start..][..layer.inputs * layer.stride], stride: layer.stride };
+            multiply::<false>(
+                inputs,
+                weights,
+                probabilities.len(),
+                Finish::Rectify(&parameters[layer.biases()..]),
+                &mut after[0],
+            );
         }
         let (weights, bias) = parameters[self.output..].split_at(self.last().stride);
         let (weights, rows) = (weights.as_chunks().0, space.values[self.hidden.len()].as_chunks().0);
@@ -124,7 +137,13 @@ impl Network {
     pub fn backward(&self, parameters: &[f32], space: &mut Workspace, errors: &[f32], gradient: &mut [f32]) {
         let (rows, depth) = (errors.len(), self.hidden.len());
         let (weight_slopes, bias_slope) = gradient[self.output..].split_at_mut(self.last().stride);
-        bias_slope[0] = through_output(&parameters[self.output..], &space.values[depth], errors, &mut space.slopes[depth - 1], weight_slopes);
+        bias_slope[0] = through_output(
+            &parameters[self.output..],
+            &space.values[depth],
+            errors,
+            &mut space.slopes[depth - 1],
+            weight_slopes,
+        );
         for (index, layer) in self.hidden.iter().enumerate().rev() {
             let (before, after) = space.slopes.split_at_mut(index);
             let slopes = Rows { values: &after[0][..rows * layer.stride], stride: layer.stride };
@@ -146,7 +165,13 @@ impl Network {
 }
 
 /// Passes the errors back to the last hidden layer and to the output's weights, and returns their sum.
-fn through_output(weights: &[f32], values: &[f32], errors: &[f32], slopes: &mut [f32], weight_slopes: &mut [f32]) -> f32 {
+fn through_output(
+    weights: &[f32],
+    values: &[f32],
+    errors: &[f32],
+    slopes: &mut [f32],
+    weight_slopes: &mut [f32],
+) -> f32 {
     let (weights, values, slopes) = (weights.as_chunks().0, values.as_chunks().0, slopes.as_chunks_mut().0);
     let (totals, mut bias_slope) = (weight_slopes.as_chunks_mut::<LANES>().0, 0.0);
     let lines = totals.len();

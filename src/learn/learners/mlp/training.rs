@@ -50,7 +50,8 @@ pub fn train(settings: &Mlp, network: &Network, data: &Training, mut parameters:
         order.shuffle(&mut random);
         for batch in order.chunks(batch) {
             let shards = &mut shards[..batch.len().div_ceil(share)];
-            let work = |(shard, chosen): (&mut Shard, &[u32])| shard.differentiate(network, &parameters, &rows, width, chosen);
+            let work =
+                |(shard, chosen): (&mut Shard, &[u32])| shard.differentiate(network, &parameters, &rows, width, chosen);
             shards.par_iter_mut().zip(batch.par_chunks(share)).for_each(work);
             let (first, others) = shards.split_first_mut().expect("a batch has a row");
             others.iter().for_each(|other| first.absorb(other));
@@ -156,7 +157,11 @@ mod tests {
         let parameters = train(&settings, &network, &data, start);
         let weights = network.places().map(|place| parameters[place.index]).collect();
         let scores = Perceptron { layers: settings.layers, weights }.scores(&x);
-        let expected: serde_json::Value = serde_json::from_str(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/expected/learners/scikit.json"))).unwrap();
+        let expected: serde_json::Value = serde_json::from_str(include_str!(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/expected/learners/scikit.json"
+        )))
+        .unwrap();
         for (score, expected) in scores.iter().zip(expected["mlp"].as_array().unwrap()) {
             assert!((score - expected.as_f64().unwrap()).abs() < 1e-5, "{score} is not {expected}");
         }

@@ -73,8 +73,11 @@ impl Learner for Svm {
 /// One over the number of columns times the weighted variance of all cells.
 fn usual_gamma(data: &Training) -> f64 {
     let (columns, total) = (data.x.columns(), sum(data.weight));
-    let mean = (0..columns).map(|column| dot(data.x.column(column), data.weight)).sum::<f64>() / (total * columns as f64);
-    let squares = |column| data.x.column(column).iter().zip(data.weight).map(|(x, weight)| weight * (x - mean) * (x - mean)).sum::<f64>();
+    let mean =
+        (0..columns).map(|column| dot(data.x.column(column), data.weight)).sum::<f64>() / (total * columns as f64);
+    let squares = |column| {
+        data.x.column(column).iter().zip(data.weight).map(|(x, weight)| weight * (x - mean) * (x - mean)).sum::<f64>()
+    };
     let spread = (0..columns).map(squares).sum::<f64>() / total;
     if spread > 1e-100 { spread.recip() } else { 1.0 }
 }
@@ -99,7 +102,11 @@ impl Fitted for Machine {
     fn scores(&self, x: &Matrix) -> Vec<f64> {
         let sources = Points::gather(&self.vectors, x.columns(), 0..self.coefficients.len());
         let mut margins = vec![self.bias; x.rows()];
-        Points::gather(&scaled_rows(x, self.scale), x.columns(), 0..x.rows()).add_sums(&sources, &self.coefficients, &mut margins);
+        Points::gather(&scaled_rows(x, self.scale), x.columns(), 0..x.rows()).add_sums(
+            &sources,
+            &self.coefficients,
+            &mut margins,
+        );
         margins
     }
 

@@ -50,7 +50,8 @@ impl Pairs {
                 }
                 second = partner(simd, slopes[first], [slopes, row(first), fall], places);
                 let (up, down) = (variables[first], variables[second]);
-                let best = f64::from(slopes[first] - slopes[second]) / f64::from(2.0 - 2.0 * row(first)[second]).max(1e-12);
+                let best =
+                    f64::from(slopes[first] - slopes[second]) / f64::from(2.0 - 2.0 * row(first)[second]).max(1e-12);
                 step = best.min(up.upper - up.value).min(down.value - down.lower);
                 variables[first].value = if step == up.upper - up.value { up.upper } else { up.value + step };
                 variables[second].value = if step == down.value - down.lower { down.lower } else { down.value - step };
@@ -74,13 +75,21 @@ fn lines(values: &[f32], count: usize) -> &[Line] {
 
 /// Applies the last step to the slopes. Gives the place of the highest that can rise, and the lowest that can fall.
 #[inline(always)]
-fn update<S: Wide>(simd: S, slopes: &mut [f32], step: f32, [up, down, rise, fall]: [&[f32]; 4], places: &[[u32; 16]]) -> (usize, f32) {
+fn update<S: Wide>(
+    simd: S,
+    slopes: &mut [f32],
+    step: f32,
+    [up, down, rise, fall]: [&[f32]; 4],
+    places: &[[u32; 16]],
+) -> (usize, f32) {
     let slopes = slopes.as_chunks_mut::<16>().0;
     let count = slopes.len();
-    let (up, down, rise, fall, places) = (lines(up, count), lines(down, count), lines(rise, count), lines(fall, count), &places[..count]);
+    let (up, down, rise, fall, places) =
+        (lines(up, count), lines(down, count), lines(rise, count), lines(fall, count), &places[..count]);
     let (step, [mut highest, mut lowest]) = (F32::splat(simd, step), [F32::splat(simd, f32::MIN); 2]);
     for line in 0..count {
-        let slope = (F32::load(simd, &down[line]) - F32::load(simd, &up[line])).mul_add(step, F32::load(simd, &slopes[line]));
+        let slope =
+            (F32::load(simd, &down[line]) - F32::load(simd, &up[line])).mul_add(step, F32::load(simd, &slopes[line]));
         slopes[line] = slope.array();
         highest = highest.max((slope + F32::load(simd, &rise[line])).labelled(PLACE, &places[line]));
         lowest = lowest.max(F32::load(simd, &fall[line]) - slope);
@@ -92,7 +101,8 @@ fn update<S: Wide>(simd: S, slopes: &mut [f32], step: f32, [up, down, rise, fall
 #[inline(always)]
 fn partner<S: Wide>(simd: S, slope: f32, [slopes, kernel, fall]: [&[f32]; 3], places: &[[u32; 16]]) -> usize {
     let count = slopes.len() / 16;
-    let (slopes, kernel, fall, places) = (lines(slopes, count), lines(kernel, count), lines(fall, count), &places[..count]);
+    let (slopes, kernel, fall, places) =
+        (lines(slopes, count), lines(kernel, count), lines(fall, count), &places[..count]);
     // Just above one, so that twins do not divide by zero.
     let (slope, one, mut best) = (F32::splat(simd, slope), F32::splat(simd, 1.0 + f32::EPSILON), F32::splat(simd, 0.0));
     for line in 0..count {

@@ -35,12 +35,15 @@ impl Variable {
 
 /// The coefficients and the bias, unless the steps run out. Each coefficient lies between zero and its bound.
 pub fn solve(rows: &[f32], width: usize, bounds: &[f64]) -> Option<(Vec<f64>, f64)> {
-    let variable = |(row, bound): (usize, &f64)| Variable { row, value: 0.0, lower: bound.min(0.0), upper: bound.max(0.0) };
+    let variable =
+        |(row, bound): (usize, &f64)| Variable { row, value: 0.0, lower: bound.min(0.0), upper: bound.max(0.0) };
     let mut variables: Vec<_> = bounds.iter().enumerate().map(variable).collect();
     let mut slopes: Vec<f64> = bounds.iter().map(|bound| bound.signum()).collect();
-    let mut solver = Solver { rows, width, pairs: Pairs::new(bounds.len()), steps_left: 10_000_000.max(100 * bounds.len()) };
+    let mut solver =
+        Solver { rows, width, pairs: Pairs::new(bounds.len()), steps_left: 10_000_000.max(100 * bounds.len()) };
     solver.solve(&mut variables, &mut slopes, TOLERANCE)?;
-    let free: Vec<f64> = variables.iter().zip(&slopes).filter(|(variable, _)| variable.is_free()).map(|(_, &slope)| slope).collect();
+    let free: Vec<f64> =
+        variables.iter().zip(&slopes).filter(|(variable, _)| variable.is_free()).map(|(_, &slope)| slope).collect();
     let (highest, lowest) = extremes(&variables, &slopes);
     let bias = if free.is_empty() { (highest + lowest) / 2.0 } else { free.iter().sum::<f64>() / free.len() as f64 };
     Some((variables.iter().map(|variable| variable.value).collect(), bias))
@@ -80,12 +83,17 @@ impl Solver<'_> {
                 return Some(());
             }
             let is_active = |&place: &usize| {
-                (variables[place].can_rise() & (slopes[place] >= lowest)) | (variables[place].can_fall() & (slopes[place] <= highest))
+                (variables[place].can_rise() & (slopes[place] >= lowest))
+                    | (variables[place].can_fall() & (slopes[place] <= highest))
             };
             // The others rest on a bound, and no partner could move them now.
             let active = (0..variables.len()).filter(is_active).count();
             let shrinks = active <= SIZE || 2 * active < variables.len();
-            let chosen = if shrinks { (0..variables.len()).filter(is_active).collect() } else { working_set(variables, slopes, &recent) };
+            let chosen = if shrinks {
+                (0..variables.len()).filter(is_active).collect()
+            } else {
+                working_set(variables, slopes, &recent)
+            };
             let mut part: Vec<_> = chosen.iter().map(|&place| variables[place]).collect();
             let mut part_slopes: Vec<_> = chosen.iter().map(|&place| slopes[place]).collect();
             if part.len() > SIZE {
@@ -96,8 +104,10 @@ impl Solver<'_> {
                 let steps = self.pairs.improve(&self.points(&part), &mut part, &part_slopes, goal);
                 self.steps_left = self.steps_left.checked_sub(steps.max(SIZE))?;
             }
-            let is_newly_free = |&(place, variable): &(&usize, &Variable)| variable.is_free() && recent.binary_search(place).is_err();
-            recent = chosen.iter().zip(&part).filter(is_newly_free).map(|(&place, _)| place).take(2 * SIZE / 3).collect();
+            let is_newly_free =
+                |&(place, variable): &(&usize, &Variable)| variable.is_free() && recent.binary_search(place).is_err();
+            recent =
+                chosen.iter().zip(&part).filter(is_newly_free).map(|(&place, _)| place).take(2 * SIZE / 3).collect();
             let (mut moved, mut changes) = (Vec::new(), Vec::new());
             for (&place, &variable) in chosen.iter().zip(&part) {
                 if variable.value != variables[place].value {
@@ -127,7 +137,11 @@ fn working_set(variables: &[Variable], slopes: &[f64], recent: &[usize]) -> Vec<
 }
 
 /// The places of the `count` greatest values among those allowed. Ties go to the first.
-fn greatest(count: usize, values: impl Iterator<Item = f64>, allowed: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+fn greatest(
+    count: usize,
+    values: impl Iterator<Item = f64>,
+    allowed: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = usize> {
     let (mut best, mut floor) = (Vec::with_capacity(3 * count), f64::MIN);
     let trim = |best: &mut Vec<(f64, usize)>| {
         let last = best.select_nth_unstable_by(count - 1, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))).1.0;

@@ -46,7 +46,9 @@ fn bin(values: &[f64], weight: &[f64]) -> (Vec<u8>, Vec<f32>) {
         return Default::default();
     };
     let (low, high) = (other.min(narrow(values[0])), other.max(narrow(values[0])));
-    let is_binary = |values: &[f64]| values.iter().fold(true, |all, &value| all & ((narrow(value) == low) | (narrow(value) == high)));
+    let is_binary = |values: &[f64]| {
+        values.iter().fold(true, |all, &value| all & ((narrow(value) == low) | (narrow(value) == high)))
+    };
     if values.chunks(256).all(is_binary) {
         return (values.iter().map(|&value| u8::from(narrow(value) == high)).collect(), vec![between(low, high)]);
     }

@@ -89,7 +89,8 @@ impl<'a> Booster<'a> {
         let loss = Loss::new(scale, settings.l2, settings.min_weight);
         let is_drawn = draw(self.bins.columns.len(), settings.columns, random);
         let jitter = settings.symmetric.then_some(Jitter { deviation, key });
-        let (branches, totals) = self.grow(settings.depth, jitter, loss, &is_drawn, sums.into_iter().fold(0, Pair::wrapping_add));
+        let (branches, totals) =
+            self.grow(settings.depth, jitter, loss, &is_drawn, sums.into_iter().fold(0, Pair::wrapping_add));
 
         let mut tree: Vec<_> = totals.iter().map(|&sum| Node::leaf(settings.rate as f32 * loss.leaf(sum))).collect();
         let values: Vec<_> = tree.iter().map(|leaf| leaf.value()).collect();
@@ -101,7 +102,14 @@ impl<'a> Booster<'a> {
     }
 
     /// Returns the splits and every node's sum, and leaves each row in its leaf.
-    fn grow(&mut self, depth: usize, jitter: Option<Jitter>, loss: Loss, is_drawn: &[bool], root: Pair) -> (Vec<Branch>, Vec<Pair>) {
+    fn grow(
+        &mut self,
+        depth: usize,
+        jitter: Option<Jitter>,
+        loss: Loss,
+        is_drawn: &[bool],
+        root: Pair,
+    ) -> (Vec<Branch>, Vec<Pair>) {
         let bins = self.bins;
         let (mut branches, mut totals, mut parents, mut first) = (Vec::new(), vec![root], Vec::new(), 0);
         for level in 0..depth as u32 {
@@ -112,12 +120,15 @@ impl<'a> Booster<'a> {
             let is_needed = |tally: &&mut Tally| tally.bundle.columns.iter().any(|&column| is_drawn[column]);
             let mut tallies: Vec<_> = self.tallies.iter_mut().filter(is_needed).collect();
             let (selections, sides) = (&selections[..], &sides[..]);
-            let level = Level { totals: &totals[first..], parents: &parents, sides, selections, is_drawn, loss, symmetric };
+            let level =
+                Level { totals: &totals[first..], parents: &parents, sides, selections, is_drawn, loss, symmetric };
             let splits = level.splits(&mut tallies, self.least_share);
 
             let (next, made) = (totals.len(), branches.len());
             parents.clear();
-            for (place, (split, left)) in splits.into_iter().enumerate().filter_map(|(place, best)| Some((place, best?))) {
+            for (place, (split, left)) in
+                splits.into_iter().enumerate().filter_map(|(place, best)| Some((place, best?)))
+            {
                 totals.extend([left, totals[first + place].wrapping_sub(left)]);
                 branches.push(Branch { node: (first + place) as u16, split });
                 parents.push(place);
@@ -170,7 +181,9 @@ impl Block {
         } else {
             // A vector pass for each split would now be slower than one look-up for each row.
             let mut moves: Vec<_> = (0..first).map(|node| (codes(branches[0].split), u8::MAX, node)).collect();
-            children.for_each(|(branch, left)| moves[usize::from(branch.node)] = (codes(branch.split), branch.split.bin, left));
+            children.for_each(|(branch, left)| {
+                moves[usize::from(branch.node)] = (codes(branch.split), branch.split.bin, left)
+            });
             for (row, node) in self.nodes.iter_mut().enumerate() {
                 let (codes, bin, left) = moves[usize::from(*node)];
                 *node = left + u16::from(codes[row] > bin);

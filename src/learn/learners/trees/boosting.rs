@@ -46,7 +46,12 @@ impl Learner for Boosting {
             depth_setting(3.0),
             RATE,
             L2,
-            Setting::new("min_weight", Kind::Within(0.0, 1e9), Fallback::Number(1.0), "the least sum of hessians in a leaf"),
+            Setting::new(
+                "min_weight",
+                Kind::Within(0.0, 1e9),
+                Fallback::Number(1.0),
+                "the least sum of hessians in a leaf",
+            ),
             Setting::new("rows", SHARE, Fallback::Number(1.0), "the share of rows drawn for each tree"),
             Setting::new("columns", SHARE, Fallback::Number(1.0), "the share of columns drawn for each tree"),
         ],
@@ -89,7 +94,12 @@ impl Boosting {
         let (limit, found) = (MOST_HISTOGRAMS >> longest.depth, data.x.columns());
         if found > limit {
             let learner = if longest.symmetric { SymmetricBoosting::DECLARATION.name } else { Self::DECLARATION.name };
-            return Err(Error::PastLimit { learner, what: "columns at this depth (a lower `depth` takes more)", limit, found });
+            return Err(Error::PastLimit {
+                learner,
+                what: "columns at this depth (a lower `depth` takes more)",
+                limit,
+                found,
+            });
         }
         let prevalence = prevalence(data).clamp(1e-15, 1.0 - 1e-15);
         let intercept = libm::log(prevalence / (1.0 - prevalence));

@@ -90,7 +90,8 @@ impl Forest {
             Some(count) => count as usize,
         };
         let depths = |tree: usize| {
-            let mut depths: Vec<_> = family.iter().filter(|member| tree < member.trees).map(|member| member.depth).collect();
+            let mut depths: Vec<_> =
+                family.iter().filter(|member| tree < member.trees).map(|member| member.depth).collect();
             depths.sort_unstable();
             depths.dedup();
             depths

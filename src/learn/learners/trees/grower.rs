@@ -61,7 +61,8 @@ impl Draw for Shuffle {
 
 impl<'a> Grower<'a> {
     pub fn new(ground: &'a Ground, min_leaf: usize, features: usize) -> Self {
-        let (splitter, planes) = (Splitter::new(ground.weight.len(), min_leaf), [(); 2].map(|()| ground.planes.blank()));
+        let (splitter, planes) =
+            (Splitter::new(ground.weight.len(), min_leaf), [(); 2].map(|()| ground.planes.blank()));
         Self { ground, features, splitter, planes, weights: Vec::new() }
     }
 
@@ -91,7 +92,11 @@ impl<'a> Grower<'a> {
     fn root(&mut self, counts: &[u8]) -> Part {
         self.weights.resize(counts.len(), 0);
         let (weight, cases) = dispatch!(|_| weigh(counts, &self.ground.weight, self.ground.cases, &mut self.weights));
-        Part { run: self.planes[0].fill(&self.ground.planes, &mut self.weights, &mut self.splitter.sides), weight, cases }
+        Part {
+            run: self.planes[0].fill(&self.ground.planes, &mut self.weights, &mut self.splitter.sides),
+            weight,
+            cases,
+        }
     }
 }
 

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::bundle::{Bundle, Split};
+use crate::kernels::dispatch;
+use crate::kernels::trees::BINS;
 use crate::kernels::trees::gradient::{Loss, Pair, hash};
 use crate::kernels::trees::histogram::{BLOCK, Histogram, Selection, WIDEST};
-use crate::kernels::trees::BINS;
-use crate::kernels::dispatch;
 
 /// A gain below this is rounding error.
 const LEAST_GAIN: f32 = 1e-6;
@@ -153,7 +153,8 @@ impl Level<'_> {
         let passes = tallies.len().div_ceil((32 / self.sides.len()).clamp(2, WIDEST)).next_multiple_of(threads);
         let width = tallies.len().div_ceil(passes.max(1)).max(1);
         let groups = tallies.par_chunks_mut(width).enumerate().with_min_len(least_share);
-        let found: Vec<_> = groups.map_init(Vec::new, |space, (group, tallies)| self.search(group * width, tallies, space)).collect();
+        let found: Vec<_> =
+            groups.map_init(Vec::new, |space, (group, tallies)| self.search(group * width, tallies, space)).collect();
         let best = |node: usize| {
             let bests = found.iter().map(|bests| bests[node % bests.len()]).filter(|best| best.merit > LEAST_GAIN);
             let best = bests.reduce(|first, next| if next.merit > first.merit { next } else { first })?;
@@ -172,7 +173,8 @@ impl Level<'_> {
             columns.iter_mut().zip(&*tallies).for_each(|(codes, tally)| *codes = &tally.bundle.codes[block * BLOCK..]);
             selection.accumulate(&columns[..width], histograms);
         }
-        let mut bests = vec![Best { merit: 0.0, tally: 0, cut: 0 }; if self.symmetric.is_some() { 1 } else { self.totals.len() }];
+        let mut bests =
+            vec![Best { merit: 0.0, tally: 0, cut: 0 }; if self.symmetric.is_some() { 1 } else { self.totals.len() }];
         dispatch!(|_| {
             for (place, tally) in tallies.iter_mut().enumerate() {
                 tally.descend(self, histograms[place..].iter().step_by(width));

@@ -44,6 +44,7 @@ impl Plan<'_> {
             findings: Vec::new(),
             frozen: None,
             suppressed: Vec::new(),
+            private: IndexMap::new(),
         };
         let mut fits = IndexMap::new();
         for planned in &self.models {

@@ -49,6 +49,9 @@ pub struct Results {
     pub frozen: Option<Frozen>,
     /// In words, each place where a small count was withheld.
     pub suppressed: Vec<String>,
+    /// By analysis, the tables and charts that show single participants. They are written under `private/` alone.
+    #[serde(skip)]
+    pub private: IndexMap<String, Analysis>,
 }
 
 impl Results {

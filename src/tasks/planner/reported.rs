@@ -27,7 +27,11 @@ pub fn outer_folds(population: Population) -> usize {
     let subjects = convert::subjects(population.cohort, &population.development(Role::Fit).rows);
     let stated = population.study.models.values().find_map(|model| model.procedure.optional_number("outer_folds"));
     let smaller_class = subjects.outcome.events().min(subjects.rows() - subjects.outcome.events());
-    stated.map_or(USUAL_OUTER_FOLDS.min(smaller_class.max(2)), |folds| folds as usize).min(folds::units(&subjects).1)
+    // The report states the number of folds, which must not be a count that it withholds.
+    let is_secret = !population.study.public && smaller_class < population.study.suppress_below as usize;
+    let usual =
+        if is_secret && smaller_class < USUAL_OUTER_FOLDS { 2 } else { smaller_class.clamp(2, USUAL_OUTER_FOLDS) };
+    stated.map_or(usual, |folds| folds as usize).min(folds::units(&subjects).1)
 }
 
 impl Reported<'_> {

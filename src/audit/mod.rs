@@ -15,7 +15,7 @@ pub use evidence::Fit;
 use evidence::{Data, Fits};
 use rule::{Check, Concern};
 pub use rule::{Needs, Rule, manual};
-pub use rules::RULES;
+pub use rules::{RULES, sentinels};
 
 use crate::data::{Cohort, Table};
 use crate::lang::{Diagnostic, Level, Study};

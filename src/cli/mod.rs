@@ -28,7 +28,7 @@ mod watch;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use fault::Fault;
 
@@ -74,6 +74,11 @@ enum Command {
     Worker {
         job: Vec<OsString>,
     },
+}
+
+/// Every command and option, for shell completions and the manual.
+pub fn interface() -> clap::Command {
+    Arguments::command()
 }
 
 pub fn main() -> ExitCode {

@@ -1,8 +1,67 @@
 //! `prespec run --watch`.
+//!
+//! It looks at the files in turn, since the network drives on which clinical data live send no word of a change.
 
-use super::fault::{Fault, Result};
-use super::study_file::Which;
+use std::fs;
+use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
 
-pub fn repeat(_: &Which, _: impl Fn() -> Result<()>) -> Result<()> {
-    Err(Fault::new("not built yet"))
+use super::fault::{Fault, Result, tell};
+use super::study_file::{StudyFile, Which, locate};
+use crate::lang::{ModelKind, Source, Study};
+
+const PAUSE: Duration = Duration::from_millis(150);
+
+pub fn repeat(which: &Which, run: impl Fn() -> Result<()>) -> Result<()> {
+    let study = locate(&which.study)?;
+    fs::metadata(&study).map_err(Fault::at("read", &study))?;
+    loop {
+        let paths: Vec<_> = [study.clone()].into_iter().chain(which.open().iter().flat_map(inputs)).collect();
+        // Taken first, so that a change during the run is not missed.
+        let before = stamps(&paths);
+        match run() {
+            Err(Fault::Unheard) => return Ok(()),
+            Err(fault) => drop(fault.report()),
+            Ok(()) => {}
+        }
+        tell("watching for changes; Ctrl-C stops\n");
+        // A file that is still changing is only half saved.
+        let mut last = before.clone();
+        loop {
+            sleep(PAUSE);
+            let now = stamps(&paths);
+            if now != before && now == last {
+                break;
+            }
+            last = now;
+        }
+    }
+}
+
+fn inputs(file: &StudyFile) -> Vec<PathBuf> {
+    let Ok(study) = file.compile() else { return Vec::new() };
+    let saved = study.models.values().filter_map(|model| match &model.kind {
+        ModelKind::Saved(path) => Some(path),
+        _ => None,
+    });
+    let named = saved.chain(&study.manuscript).map(|path| &path.value);
+    let named = named.chain(sources(&study).map(|source| &source.location)).map(|path| file.beside(path));
+    let folder = file.beside("templates");
+    let templates = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    named.chain(templates).chain([folder]).collect()
+}
+
+/// Every `read`, `join` and `summarise`.
+pub fn sources(study: &Study) -> impl Iterator<Item = &Source> {
+    let parts = study.datasets.iter().flat_map(|dataset| &dataset.parts);
+    parts.flat_map(|part| [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source)))
+}
+
+/// A file's time and size, unless it does not exist.
+pub type Stamp = Option<(SystemTime, u64)>;
+
+pub fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
+    let stamp = |path| fs::metadata(path).ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+    paths.iter().map(stamp).collect()
 }

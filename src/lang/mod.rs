@@ -5,6 +5,7 @@
 
 mod bind;
 mod compile;
+mod cursor;
 mod diagnostic;
 mod expression;
 mod format;
@@ -21,7 +22,8 @@ mod syntax;
 mod types;
 
 pub use bind::{bind, bind_variables, type_of, type_of_summary};
-pub use compile::{BLOCK_SETTINGS, compile, describe_kind};
+pub use compile::{BLOCK_SETTINGS, INTERVALS, compile, describe_fallback, describe_kind};
+pub use cursor::{Cursor, Nest, cursor};
 pub use diagnostic::{Diagnostic, Level, Span};
 pub use expression::*;
 pub use format::format;

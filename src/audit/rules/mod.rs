@@ -1,5 +1,7 @@
 //! The list of rules: errors, then warnings, then notes. Each is the file of its name.
 
+pub use sentinel_codes::sentinels;
+
 use super::Rule;
 
 mod borderline_excluded;

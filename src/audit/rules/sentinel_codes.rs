@@ -63,7 +63,8 @@ fn read_as_numbers(expression: &Expression) -> Vec<&Expression> {
     }
 }
 
-fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
+/// The values that look like codes for no answer, in rising order.
+pub fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (mut present, mut largest, mut other_negatives) = (Vec::new(), f64::NEG_INFINITY, false);
     for value in values {
         if HIGH.contains(&value) || LOW.contains(&value) {

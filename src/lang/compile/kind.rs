@@ -1,11 +1,24 @@
 //! What a setting accepts, in words.
 
+use crate::lang::print::commas;
 use crate::lang::suggest::list;
-use crate::schema::{Declaration, Kind};
+use crate::schema::{Declaration, Fallback, Kind};
 
 /// A phrase such as "a number from 0 to 1".
 pub fn describe_kind(kind: &Kind) -> String {
     list(choices(kind), "or")
+}
+
+/// Such as "required" or "`300`".
+pub fn describe_fallback(fallback: &Fallback) -> String {
+    match *fallback {
+        Fallback::Required => "required".to_owned(),
+        Fallback::Absent => "not set".to_owned(),
+        Fallback::Number(number) => format!("`{number}`"),
+        Fallback::Numbers(numbers) => format!("`[{}]`", commas(numbers)),
+        Fallback::Logical(logical) => format!("`{logical}`"),
+        Fallback::Word(word) => format!("`{word}`"),
+    }
 }
 
 fn choices(kind: &Kind) -> Vec<String> {

@@ -22,8 +22,8 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use self::kind::describe_kind;
-pub use self::study::BLOCK_SETTINGS;
+pub use self::kind::{describe_fallback, describe_kind};
+pub use self::study::{BLOCK_SETTINGS, INTERVALS};
 use super::problem::{self, Problems};
 use super::syntax::{self, Argument, Assignment, Definition, Form, Name, Tree};
 use super::{Diagnostic, Expression, Literal, Located, Node, Span, Study, bind, limits};

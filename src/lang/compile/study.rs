@@ -17,7 +17,7 @@ const STUDY: [Setting; 4] = [
 
 const REPLICATES: &[Setting] =
     &[Setting::new("replicates", Kind::Whole(2, 100_000), Fallback::Number(1000.0), "the number of replicates")];
-const INTERVALS: Kind = Kind::Call(&[
+pub const INTERVALS: Kind = Kind::Call(&[
     schema::Declaration { name: "bootstrap", summary: "the ordinary bootstrap", settings: REPLICATES },
     schema::Declaration { name: "rao_wu", summary: "the Rao–Wu bootstrap of a survey design", settings: REPLICATES },
 ]);

@@ -103,7 +103,7 @@ fn plan<'a>(
         &words::origin(study, &entries),
         &format!(
             "Each difference is the reduced model's AUC less the full model's, with an interval from {} that both shared. \
-             The p-values were not adjusted for their number.",
+             The p values were not adjusted for multiplicity.",
             words::replicates(study)
         ),
     ]);
@@ -120,11 +120,11 @@ fn plan<'a>(
 }
 
 fn present(rows: Vec<Row>, method: String) -> results::Analysis {
-    let caption = "The change in AUC without each group of predictors";
+    let caption = "Change in AUC when a group of predictors is left out";
     let view = View {
         caption: caption.to_owned(),
         section: apart(&rows),
-        keys: vec![Heading::new("Left out", "{dropped}")],
+        keys: vec![Heading::new("Group left out", "{dropped}")],
         values: vec![
             Heading::new("AUC without", "{auc:3}"),
             Heading::new("AUC with", "{auc_against:3}"),
@@ -136,7 +136,7 @@ fn present(rows: Vec<Row>, method: String) -> results::Analysis {
     let chart =
         Chart { panel: apart(&rows), ..interval_chart(caption, "Without {dropped}", "Difference in AUC", Some(0.0)) };
     results::Analysis {
-        title: "Ablation".to_owned(),
+        title: "Contribution of groups of predictors".to_owned(),
         method,
         rows,
         views: vec![view],

@@ -178,14 +178,14 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
         "For {}, we compared observed with predicted risk in {groups}, leaving out any group with fewer than {}. \
          Intervals came from {}.",
         words::entries(study, entries),
-        words::counted(settings.whole("min_rows"), "row"),
+        words::counted(settings.whole("min_rows"), "participant"),
         words::replicates(study),
     );
     words::paragraph([
         what.as_str(),
         &words::origin(study, entries),
         "The smooth curve is a logistic regression of the outcome on a restricted cubic spline of the logit of risk, with \
-         a pointwise 95% band. The mean error is the mean distance between a row's predicted risk and that curve.",
+         a pointwise 95% band. The mean error is the mean distance between a participant's predicted risk and that curve.",
         when(words::has_time(study), "Observed risk was taken at the horizon, allowing for censoring."),
         when(
             settings.logical("raw"),
@@ -196,7 +196,7 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
 
 fn present(Tables { bins, summary, smooth }: Tables, method: String) -> results::Analysis {
     let view = View {
-        caption: "Calibration, with 95% intervals".to_owned(),
+        caption: "Measures of calibration, with 95% confidence intervals".to_owned(),
         table: Some("summary".to_owned()),
         section: varying(&summary, &["partition", "scenario"]),
         keys: vec![Heading::new("Model", "{model}"), Heading::new("Predictions", "{stage}")],
@@ -204,20 +204,20 @@ fn present(Tables { bins, summary, smooth }: Tables, method: String) -> results:
         values: vec![interval("", 3)],
         note: None,
     };
-    let panel = varying(&summary, &["partition", "scenario", "stage"]);
+    let panel = varying(&summary, &["partition", "scenario", "model"]);
     let (series, x, y) =
-        ("{model}".to_owned(), Axis::new("predicted", "Predicted risk"), Axis::new("estimate", "Observed risk"));
+        ("{stage}".to_owned(), Axis::new("predicted", "Predicted risk"), Axis::new("estimate", "Observed risk"));
     let points = Mark::Points { series: series.clone(), x: x.clone(), y: y.clone(), diagonal: true };
     let lines = Mark::Lines { series, x, y, diagonal: true, floor: None };
     let charts = vec![
         Chart {
-            caption: "Calibration in groups of risk, with 95% intervals".to_owned(),
+            caption: "Calibration in groups of predicted risk, with 95% confidence intervals".to_owned(),
             table: None,
             panel: panel.clone(),
             mark: points,
         },
         Chart {
-            caption: "Smooth calibration curves, with 95% bands".to_owned(),
+            caption: "Smooth calibration curves, with pointwise 95% confidence bands".to_owned(),
             table: Some("smooth".to_owned()),
             panel,
             mark: lines,
@@ -225,7 +225,7 @@ fn present(Tables { bins, summary, smooth }: Tables, method: String) -> results:
     ];
     let tables = IndexMap::from([("summary".to_owned(), summary), ("smooth".to_owned(), smooth)]);
     results::Analysis {
-        title: "Calibration".to_owned(),
+        title: "Calibration in detail".to_owned(),
         method,
         rows: bins,
         tables,

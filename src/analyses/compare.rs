@@ -153,7 +153,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         }
     }
     let method = method(settings, study, &pairs.into_iter().flatten().collect::<Vec<_>>());
-    Ok(Box::new(move |run| Ok(present(rows(settings, &planned, run)?, settings, method.clone()))))
+    Ok(Box::new(move |run| Ok(present(rows(settings, &planned, run)?, settings, study, method.clone()))))
 }
 
 fn rows(settings: &Settings, planned: &[([Assessed; 2], Test)], run: &Run) -> Result<Vec<Row>, Failure> {
@@ -188,7 +188,7 @@ fn rows(settings: &Settings, planned: &[([Assessed; 2], Test)], run: &Run) -> Re
     Ok(rows)
 }
 
-fn present(rows: Vec<Row>, settings: &Settings, method: String) -> results::Analysis {
+fn present(rows: Vec<Row>, settings: &Settings, study: &Study, method: String) -> results::Analysis {
     let crosses = |row: &Row| {
         row["against_scenario"] != row["scenario"]
             && row["against_scenario"] != row["against"]
@@ -198,25 +198,42 @@ fn present(rows: Vec<Row>, settings: &Settings, method: String) -> results::Anal
     let is_delong = settings.text("test") == "delong";
     let mut values = vec![
         Heading::new("AUC", "{auc:3}"),
-        Heading::new("Its comparator's", "{auc_against:3}"),
+        Heading::new("AUC of comparator", "{auc_against:3}"),
         interval("Difference (95% CI)", 4),
-        Heading::new("z", "{z:2}"),
-        Heading::new("p", "{p:p}"),
     ];
-    values.extend((settings.text("adjust") == "holm").then(|| Heading::new("Holm p", "{p_adjusted:p}")));
+    values.extend(is_delong.then(|| Heading::new("z", "{z:2}")));
+    values.push(Heading::new("p", "{p:p}"));
+    values.extend((settings.text("adjust") == "holm").then(|| Heading::new("p, Holm adjusted", "{p_adjusted:p}")));
     let section = varying(&rows, &["partition", "scenario"]);
-    let caption = if is_delong { "Differences in AUC by DeLong's test" } else { "Paired differences in AUC" };
+    let comparator = match settings.get("against") {
+        Some(Value::Scenario(name)) => Some(format!("the predictor set “{}”", words::scenario(study, name))),
+        Some(Value::Model(name)) => Some(format!("“{}”", words::model(study, name))),
+        _ => None,
+    };
+    let test = when(is_delong, ", by DeLong's test");
+    let (title, caption, label) = match &comparator {
+        Some(other) => {
+            (format!("Comparison with {other}{test}"), format!("Differences in AUC from {other}{test}"), "{model}".to_owned())
+        }
+        None => (
+            format!("Paired comparisons{test}"),
+            format!("Paired differences in AUC{test}"),
+            format!("{{model}} minus {against}"),
+        ),
+    };
+    let mut keys = vec![Heading::new("Model", "{model}")];
+    keys.extend(comparator.is_none().then(|| Heading::new("Comparator", against)));
     let view = View {
-        caption: caption.to_owned(),
+        caption: caption.clone(),
         section: section.clone(),
-        keys: vec![Heading::new("Model", "{model}"), Heading::new("Against", against)],
+        keys,
         values,
-        note: is_delong.then(|| "DeLong's test takes the rows as unweighted and independent.".to_owned()),
+        note: is_delong.then(|| "DeLong's test takes the participants as unweighted and independent.".to_owned()),
         ..View::default()
     };
-    let chart = interval_chart(caption, &format!("{{model}} against {against}"), "Difference in AUC", Some(0.0));
+    let chart = interval_chart(&caption, &label, "Difference in AUC", Some(0.0));
     let charts = vec![Chart { panel: section, ..chart }];
-    results::Analysis { title: caption.to_owned(), method, rows, views: vec![view], charts, ..Default::default() }
+    results::Analysis { title, method, rows, views: vec![view], charts, ..Default::default() }
 }
 
 fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
@@ -224,21 +241,21 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
         Value::Model(name) => format!("“{}”", words::model(study, name)),
         best => words::entries(study, &Entry::of(study, best)),
     };
-    let (what, family) = match settings.get("against") {
+    let (what, is_by_scenario) = match settings.get("against") {
         Some(Value::Scenario(scenario)) => {
-            (format!("each model with its own in the scenario “{}”", words::scenario(study, scenario)), "partition")
+            (format!("each model with its own in the predictor set “{}”", words::scenario(study, scenario)), false)
         }
-        Some(model) => (format!("each other model with that of {}", name(model)), "partition and scenario"),
+        Some(model) => (format!("each other model with that of {}", name(model)), true),
         None => {
             let pair = |pair: &Value| format!("{} with that of {}", name(&pair.items()[0]), name(&pair.items()[1]));
-            (list(settings.list("pairs").iter().map(pair).collect(), "and"), "partition and scenario")
+            (list(settings.list("pairs").iter().map(pair).collect(), "and"), true)
         }
     };
     let is_independent =
         study.survey.expressions().next().is_none() && study.datasets.iter().all(|dataset| dataset.person.is_none());
     let test = if settings.text("test") == "delong" {
-        let caveat = ", which ignores the study's weights and any clustering of its rows";
-        format!("Intervals and two-sided p-values came from DeLong's paired test{}.", when(!is_independent, caveat))
+        let caveat = ", which ignores the study's weights and any clustering";
+        format!("Intervals and two-sided p values came from DeLong's paired test{}.", when(!is_independent, caveat))
     } else {
         let reference = if study.intervals.rao_wu {
             "t distribution on the design's degrees of freedom"
@@ -247,14 +264,18 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
         };
         format!(
             "The standard error of each difference came from {} that both models shared, and intervals and two-sided \
-             p-values from the {reference}.",
+             p values from the {reference}.",
             words::replicates(study)
         )
     };
+    let tests = study.splits.iter().filter(|split| split.test).count();
+    let families = [(tests > 1, "test set"), (is_by_scenario && study.scenarios.len() > 1, "predictor set")];
+    let families: Vec<_> = families.into_iter().filter_map(|(several, family)| several.then_some(family)).collect();
     let adjustment = match settings.text("adjust") {
-        "holm" => format!("The p-values were adjusted by Holm's method within each {family}."),
-        _ => "The p-values were not adjusted for their number.".to_owned(),
+        "holm" if families.is_empty() => "The p values were adjusted by Holm's method.".to_owned(),
+        "holm" => format!("The p values were adjusted by Holm's method within each {}.", families.join(" and ")),
+        _ => "The p values were not adjusted for multiplicity.".to_owned(),
     };
-    let what = format!("We compared the AUC of {what}, on the same rows.");
+    let what = format!("We compared the AUC of {what}, in the same participants.");
     words::paragraph([what.as_str(), &words::origin(study, entries), &test, &adjustment])
 }

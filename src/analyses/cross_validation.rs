@@ -46,10 +46,10 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     let method = words::paragraph([
         format!("We validated {} by {}.", words::entries(base.study, &entries), folds::words(settings)).as_str(),
         "The whole procedure, with any imputation, selection, tuning, calibration and choice of threshold, was run again in each fold.",
-        when(whole.calibration.is_some(), "Every fold used the same calibration partition."),
+        when(whole.calibration.is_some(), "Every fold used the same calibration set."),
         when(words::has_best(&entries), words::BEST_IN_FOLDS),
-        "We give the mean and standard deviation of each metric over the folds. Folds share rows, so that deviation is no \
-         standard error.",
+        "We give the mean and standard deviation of each metric over the folds. The folds share their training data, so that \
+         deviation is not a standard error.",
     ]);
     Ok(Box::new(move |run| {
         let mut rows = Vec::new();
@@ -72,7 +72,7 @@ fn present(rows: Vec<Row>, method: String) -> results::Analysis {
     let mut tables = metric_tables(&rows, &[Auc, Brier, Sensitivity, Specificity, Ppv, Accuracy]);
     tables.shift_remove("auc");
     let view = View {
-        caption: "Cross-validated performance: mean (SD) over the folds".to_owned(),
+        caption: "Performance, as the mean (SD) over the folds".to_owned(),
         table: Some("main".to_owned()),
         section: varying(&rows, &["scenario"]),
         keys: vec![Heading::new("Model", "{model}")],

@@ -100,7 +100,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         .as_str(),
         "Net benefit is the share of true positives, less the share of false positives times the odds of the threshold.",
         when(words::is_weighted(study), "The shares were weighted."),
-        when(words::has_time(study), "The risk among the flagged rows was their cumulative incidence at the horizon."),
+        when(words::has_time(study), "The risk among those flagged was their cumulative incidence at the horizon."),
         &words::origin(study, &entries),
     ]);
     Ok(Box::new(move |run| {
@@ -113,7 +113,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
             for (curve, assessed) in partition {
                 let mut strategy = words::model(study, assessed.model.read(run)?);
                 if !assessed.entry.is_given() && study.scenarios.len() > 1 {
-                    strategy += &format!(", {}", words::scenario(study, &assessed.entry.scenario));
+                    strategy += &format!(" · {}", words::scenario(study, &assessed.entry.scenario));
                 }
                 add(assessed.row(run)?, &strategy, &run.get(*curve)?, |point| point.model);
             }
@@ -148,11 +148,12 @@ fn present(rows: Vec<Row>, grid: Grid, method: String) -> results::Analysis {
         diagonal: false,
         floor: (highest > 0.0).then_some(-highest / 4.0),
     };
+    let caption = "Net benefit of acting on the predicted risk, of treating all and of treating none".to_owned();
     results::Analysis {
         title: "Decision curves".to_owned(),
         method,
         tables: IndexMap::from([("main".to_owned(), rows.iter().filter(is_printed).cloned().collect())]),
-        charts: vec![Chart { caption: "Decision curves".to_owned(), table: None, panel: view.section.clone(), mark }],
+        charts: vec![Chart { caption, table: None, panel: view.section.clone(), mark }],
         views: vec![view],
         rows,
         ..Default::default()

@@ -103,7 +103,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         format!("We studied the size of {} by {}.", words::entries(base.study, &entries), folds::words(settings))
             .as_str(),
         &format!(
-            "In each fold one ensemble of {members} members was fitted, and the held-out rows were scored by its first \
+            "In each fold one ensemble of {members} members was fitted, and the held-out participants were scored by its first \
              member, its first two, and so on. We give the mean and standard deviation of the AUC over the folds."
         ),
         when(words::has_best(&entries), words::BEST_IN_FOLDS),
@@ -126,7 +126,7 @@ fn present(rows: Vec<Row>, members: usize, method: String) -> results::Analysis 
     let is_printed =
         |row: &&Row| [1, 2, 5, 10, 20, 50, 100, 200, 500, members].iter().any(|&size| row["members"] == size);
     let view = View {
-        caption: "AUC by the number of members: mean (SD) over the folds".to_owned(),
+        caption: "AUC by the number of members, as the mean (SD) over the folds".to_owned(),
         table: Some("main".to_owned()),
         section: varying(&rows, &["scenario"]),
         keys: vec![Heading::new("Members", "{members:count}")],

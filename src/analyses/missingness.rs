@@ -71,14 +71,14 @@ fn plan<'a>(request: Request<'a>, planner: &mut Planner<'a>) -> Result<Collect<'
 
 fn present(rows: Vec<Row>, group: String, method: String) -> results::Analysis {
     let view = View {
-        caption: "Missing values: number (share)".to_owned(),
+        caption: "Missing values, as the number and the unweighted percentage of participants".to_owned(),
         keys: vec![Heading::new("Variable", "{label}")],
         across: Some(group.clone()),
         values: vec![Heading::new("", "{missing:count} ({share:%1})")],
         ..View::default()
     };
-    let mark = Mark::HeatMap { row: "{label}".to_owned(), column: group, value: Axis::new("share", "Share missing") };
-    let chart = Chart { caption: "The share of missing values".to_owned(), table: None, panel: None, mark };
+    let mark = Mark::HeatMap { row: "{label}".to_owned(), column: group, value: Axis::new("share", "Percentage missing") };
+    let chart = Chart { caption: "Percentage of participants with a missing value".to_owned(), table: None, panel: None, mark };
     results::Analysis {
         title: "Missing values".to_owned(),
         method,

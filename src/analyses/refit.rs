@@ -66,36 +66,36 @@ fn method(study: &Study, entries: &[Entry], variants: &IndexSet<&str>) -> String
         what.as_str(),
         when(
             is_fitted,
-            "A fitted model kept its tuned settings, and the rest of its procedure was run again on the variant's rows.",
+            "A fitted model kept its tuned settings, and the rest of its procedure was run again on the variant's data.",
         ),
         &words::origin(study, entries),
         when(
             is_fitted && !words::is_tested(study),
-            "Under a variant, every fold took the model and settings that were chosen on all the fit rows of the main \
+            "Under a variant, every fold took the model and settings that were chosen on the whole training set of the main \
              analysis, so its estimates can be optimistic.",
         ),
-        "Variants may differ in their rows and outcomes, so they were not tested against each other.",
+        "Variants may differ in their participants and outcomes, so they were not tested against each other.",
     ])
 }
 
 fn present(rows: Vec<Row>, method: String) -> results::Analysis {
     use Metric::*;
     let view = View {
-        caption: "Performance under each variant, with 95% intervals".to_owned(),
+        caption: "Performance under each variant of the study, with 95% confidence intervals".to_owned(),
         table: Some("main".to_owned()),
         section: apart(&rows),
         keys: vec![
             Heading::new("Variant", "{variant}"),
-            Heading::new("Rows", "{n:count}"),
+            Heading::new("n", "{n:count}"),
             Heading::new("Events", "{events:count}"),
         ],
         across: Some("{metric}".to_owned()),
         values: vec![interval("", 3)],
         note: None,
     };
-    let chart = interval_chart("AUC under each variant, with 95% intervals", "{variant}", "AUC", None);
+    let chart = interval_chart("AUC under each variant of the study", "{variant}", "AUC", None);
     results::Analysis {
-        title: "Variants of the study".to_owned(),
+        title: "Sensitivity analyses".to_owned(),
         method,
         tables: metric_tables(&rows, &[Auc, Brier, OeRatio, Slope]),
         views: vec![view],

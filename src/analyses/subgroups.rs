@@ -103,7 +103,7 @@ fn plan<'a>(
         .as_str(),
         "Nothing was refitted, and any threshold was the model's own.",
         &words::origin(study, &entries),
-        &format!("Intervals came from the {} of the whole partition.", words::replicates(study)),
+        &format!("Intervals came from the {} that were drawn for the whole sample.", words::replicates(study)),
         when(
             study.intervals.rao_wu,
             "Each subgroup was a domain of the design, so clusters with no member still counted.",
@@ -132,25 +132,26 @@ fn plan<'a>(
 fn present(rows: Vec<Row>, method: String) -> results::Analysis {
     use Metric::*;
     let view = View {
-        caption: "Performance in subgroups, with 95% intervals".to_owned(),
+        caption: "Performance in subgroups, with 95% confidence intervals".to_owned(),
         table: Some("main".to_owned()),
-        section: Some(apart(&rows).map_or("{label}".to_owned(), |model| format!("{model}: {{label}}"))),
+        section: Some(apart(&rows).map_or("{label}".to_owned(), |model| format!("{model} · {{label}}"))),
         keys: vec![
-            Heading::new("Group", "{level}"),
-            Heading::new("Rows", "{n:count}"),
+            Heading::new("Subgroup", "{level}"),
+            Heading::new("n", "{n:count}"),
             Heading::new("Events", "{events:count}"),
         ],
         across: Some("{metric}".to_owned()),
         values: vec![interval("", 3)],
         note: None,
     };
-    let chart = interval_chart("AUC in subgroups, with 95% intervals", "{label}: {level}", "AUC", None);
+    let chart = interval_chart("AUC in subgroups", "{level}", "AUC", None);
+    let panel = view.section.clone();
     results::Analysis {
-        title: "Subgroups".to_owned(),
+        title: "Performance in subgroups".to_owned(),
         method,
         tables: metric_tables(&rows, &[Auc, OeRatio, Slope, Sensitivity, Specificity]),
         views: vec![view],
-        charts: vec![Chart { table: Some("auc".to_owned()), panel: apart(&rows), ..chart }],
+        charts: vec![Chart { table: Some("auc".to_owned()), panel, ..chart }],
         rows,
         ..Default::default()
     }

@@ -31,15 +31,15 @@ fn percent(share: f64) -> String {
 
 fn imputation(rule: &Call) -> String {
     if rule.name == "median_mode" {
-        return "A missing number was replaced by the median, and a missing category by the most common level, \
-                both taken without weights from the rows that each fit learned from."
+        return "A missing value was replaced by the median of a continuous predictor, or by the most common level of a \
+                categorical one. Both were unweighted, and were taken afresh from the training data of each fit."
             .to_owned();
     }
     format!(
-        "Missing predictors were imputed {} times by chained equations ({} rounds; predictive mean matching for numbers and \
-         logistic models for categories; the outcome included), within the rows that each fit learned from. A model was fitted to \
-         each completed table; regressions were pooled by Rubin's rules, and other models by averaging their predictions. \
-         In a row to be predicted, a missing predictor was replaced by its expected value given the row's other predictors, \
+        "Missing predictors were imputed {} times by chained equations ({} rounds; predictive mean matching for continuous predictors and \
+         logistic models for categorical ones; the outcome included), afresh in the training data of each fit. A model was fitted to \
+         each completed dataset; regressions were pooled by Rubin's rules, and other models by averaging their predictions. \
+         At prediction, a missing predictor was replaced by its expected value given the participant's other predictors, \
          without the outcome.",
         rule.settings.whole("m"),
         rule.settings.whole("rounds"),
@@ -47,14 +47,14 @@ fn imputation(rule: &Call) -> String {
 }
 
 fn encoding(drops_first_level: bool) -> String {
-    let levels = if drops_first_level { "each level of a category but the first" } else { "each level of a category" };
-    format!("Numbers and yes-or-no predictors were standardised within each fit, and {levels} became an indicator.")
+    let levels = if drops_first_level { "each level but the first" } else { "each level" };
+    format!("Continuous and binary predictors were standardised within each fit, and categorical ones were coded with an indicator for {levels}.")
 }
 
 fn selection(study: &Study, steps: &Value) -> String {
     let regression = if matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. }) { "Cox" } else { "logistic" };
     let step = |step: &Call| match step.name.as_str() {
-        "missing_below" => format!("keeping those missing in under {} of rows", percent(step.settings.number("share"))),
+        "missing_below" => format!("keeping those missing in under {} of participants", percent(step.settings.number("share"))),
         "univariable" => format!(
             "keeping those with p < {} in a score test of each alone in a {regression} regression",
             step.settings.number("p")
@@ -75,12 +75,12 @@ fn tuning(study: &Study, settings: &Settings) -> String {
         repeats => format!(", repeated {repeats} times"),
     };
     let persons = if study.datasets.iter().any(|dataset| dataset.person.is_some()) {
-        ", with each person's rows kept together"
+        ", with each person's records kept together"
     } else {
         ""
     };
     format!(
-        "Candidates were scored by their mean {}{metric} in {}-fold cross-validation of the fit rows, stratified by outcome{repeats}{persons}. \
+        "Candidates were scored by their mean {}{metric} in {}-fold cross-validation of the training set, stratified by outcome{repeats}{persons}. \
          All models shared the folds, and a tie went to the first candidate.",
         weighted(study),
         settings.whole("folds"),
@@ -93,10 +93,10 @@ fn weighted(study: &Study) -> &'static str {
 
 fn held_out(study: &Study, procedure: &Settings) -> String {
     if study.splits.iter().any(|split| !split.test) {
-        return "the calibration partition".to_owned();
+        return "the calibration set".to_owned();
     }
     format!(
-        "out-of-fold predictions from {}-fold cross-validation of the fit rows",
+        "out-of-fold predictions from {}-fold cross-validation of the training set",
         procedure.call("tuning").settings.whole("folds")
     )
 }
@@ -113,7 +113,7 @@ fn calibration(study: &Study, procedure: &Settings, is_calibrated: bool) -> Stri
 
 fn threshold(study: &Study, procedure: &Settings, rule: &Value) -> String {
     let Some(rule) = rule.call() else {
-        return format!("A row was flagged when its prediction was at or above {rule}, a threshold fixed in advance.");
+        return format!("A participant was classed as positive when their prediction was at or above {rule}, a threshold fixed in advance.");
     };
     let (weighted, target) = (weighted(study), || percent(rule.settings.number("at_least")));
     let choice = match rule.name.as_str() {
@@ -122,8 +122,8 @@ fn threshold(study: &Study, procedure: &Settings, rule: &Value) -> String {
         _ => format!("the threshold that maximised the {weighted}Youden index"),
     };
     let rows = match rule.settings.text("on") {
-        "fit" => "the model's predictions for its own fit rows (out of bag for a forest)".to_owned(),
+        "fit" => "the model's predictions for its own training set (out of bag for a forest)".to_owned(),
         _ => held_out(study, procedure),
     };
-    format!("A row was flagged when its probability was at or above {choice} in {rows}.")
+    format!("A participant was classed as positive when their predicted risk was at or above {choice} in {rows}.")
 }

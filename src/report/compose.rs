@@ -1,6 +1,6 @@
 //! Templates, prose, tables and figures, joined into one numbered and cross-referenced document.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::checklist::checklist;
 use super::document::{Block, Span, Style, visit};
@@ -17,21 +17,25 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
         let cited = prose::cite(text, &results, &input.results.study);
         cited.and_then(|text| markdown::parse(&text, level, None)).map_err(|cause| in_prose(key, cause))
     };
-    let place = |kind: &str, name: &str, level: usize| {
+    let tables = exhibits.tables.keys().map(|name| ("table", name.as_str()));
+    let all: Vec<_> = tables.chain(exhibits.figures.keys().map(|name| ("figure", name.as_str()))).collect();
+    let place = |kind: &str, name: &str, level: usize, remaining: &[(&'a str, &'a str)]| {
         let unknown = |kind: &str, known: Vec<&str>| Error::UnknownPart {
             kind: kind.to_owned(),
             name: name.to_owned(),
             nearest: nearest(name, known),
         };
+        let names = |all: &[(&'a str, &'a str)], kind: &str| -> Vec<&str> {
+            all.iter().filter(|one| one.0 == kind).map(|one| one.1).collect()
+        };
         match kind {
-            "table" => match exhibits.tables.get(name) {
-                Some(table) => Ok(vec![Block::Table(String::new(), table)]),
-                None => Err(unknown(kind, exhibits.tables.keys().map(String::as_str).collect())),
-            },
-            "figure" => match exhibits.figures.get(name) {
-                Some(figure) => Ok(vec![Block::Figure(String::new(), figure)]),
-                None => Err(unknown(kind, exhibits.figures.keys().map(String::as_str).collect())),
-            },
+            "table" | "figure" => {
+                exhibit(exhibits, kind, name).map(|block| vec![block]).ok_or_else(|| unknown(kind, names(&all, kind)))
+            }
+            "remaining" if ["table", "figure"].contains(&name) => {
+                Ok(names(remaining, name).into_iter().filter_map(|one| exhibit(exhibits, name, one)).collect())
+            }
+            "remaining" => Err(unknown(kind, vec!["table", "figure"])),
             _ => {
                 let asks = asks(name).ok_or_else(|| unknown("prose", KEYS.iter().map(|(key, _)| *key).collect()))?;
                 let awaited = name == "authors" || checklist.iter().any(|item| item.awaits.contains(&name));
@@ -42,12 +46,16 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
             }
         }
     };
-    let mut blocks = markdown::parse(&templates::expand(input, &results, exhibits, &checklist)?, 0, Some(&place))?;
+    let text = templates::expand(input, &results, exhibits, &checklist)?;
+    // Only a first reading can tell which tables and figures no template places.
+    let mut draft = markdown::parse(&text, 0, Some(&|kind, name, level| place(kind, name, level, &[])))?;
+    let remaining = unplaced(&mut draft, &all);
+    let mut blocks = markdown::parse(&text, 0, Some(&|kind, name, level| place(kind, name, level, &remaining)))?;
     let targets = number(&mut blocks);
 
     // All the prose is checked, whether or not a template shows it.
     for (key, text) in input.manuscript.entries() {
-        if let Some(anchor) = resolve(&mut written(key, text, 0)?, &targets).filter(|_| !input.results.study.blind) {
+        if let Some(anchor) = resolve(&mut written(key, text, 0)?, &targets).filter(|_| !prose::is_partial(&input.results.study)) {
             return Err(in_prose(
                 key,
                 Error::NoAnchor { nearest: nearest(&anchor, targets.keys().map(String::as_str)), anchor },
@@ -56,6 +64,26 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
     }
     resolve(&mut blocks, &targets);
     Ok(blocks)
+}
+
+fn exhibit<'a>(exhibits: &'a Exhibits, kind: &str, name: &str) -> Option<Block<'a>> {
+    match kind {
+        "table" => Some(Block::Table(String::new(), exhibits.tables.get(name)?)),
+        _ => Some(Block::Figure(String::new(), exhibits.figures.get(name)?)),
+    }
+}
+
+/// Of these kinds and names, those that the blocks lack, in the order in which the text first cites them.
+fn unplaced<'a>(blocks: &mut [Block], all: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
+    let (mut placed, mut cited) = (IndexSet::new(), IndexSet::new());
+    visit(blocks, &mut |block| {
+        placed.extend(block.target().map(|(anchor, _)| format!("#{anchor}")));
+        cited.extend(block.spans().into_iter().filter_map(|span| span.link.clone()));
+    });
+    let link = |(kind, name): &(&str, &str)| format!("#{kind}-{name}");
+    let mut remaining: Vec<_> = all.iter().copied().filter(|one| !placed.contains(&link(one))).collect();
+    remaining.sort_by_key(|one| cited.get_index_of(&link(one)).unwrap_or(usize::MAX));
+    remaining
 }
 
 fn gap<'a>(key: &str, asks: &str) -> Block<'a> {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::labels::label;
+use super::labels::{label, named};
 use super::text::{file_name, series};
 use crate::results::{Description, Estimate, Results};
 
@@ -96,7 +96,7 @@ pub fn practices(results: &Results) -> IndexMap<&str, Vec<Practice<'_>>> {
             let everyone = names.len() == study.models.len() || step != "threshold" && fitted.eq(&names);
             Practice {
                 text,
-                models: names.iter().filter(|_| !everyone).map(|name| label(study, "model", name)).collect(),
+                models: names.iter().filter(|_| !everyone).map(|name| named(study, name)).collect(),
             }
         };
         (step, users.into_iter().map(practice).collect())

@@ -1,5 +1,6 @@
 //! The words that stand for names.
 
+use super::text::uncapitalised;
 use crate::results::Description;
 
 /// In the order of the tables.
@@ -11,7 +12,7 @@ pub const DISCRIMINATION: &[(&str, &str)] = &[
     ("brier", "Brier score"),
 ];
 pub const CALIBRATION: &[(&str, &str)] =
-    &[("citl", "Calibration-in-the-large"), ("slope", "Calibration slope"), ("oe_ratio", "O:E ratio")];
+    &[("citl", "CITL"), ("slope", "Calibration slope"), ("oe_ratio", "O:E ratio")];
 pub const CLASSIFICATION: &[(&str, &str)] = &[
     ("sensitivity", "Sensitivity"),
     ("specificity", "Specificity"),
@@ -20,6 +21,18 @@ pub const CLASSIFICATION: &[(&str, &str)] = &[
     ("accuracy", "Accuracy"),
     ("f1", "F1 score"),
     ("mcc", "MCC"),
+];
+
+/// Field, value and wording.
+const WORDS: &[(&str, &str, &str)] = &[
+    ("adjustment", "crude", "Crude"),
+    ("adjustment", "adjusted", "Adjusted"),
+    ("stage", "raw", "Uncalibrated"),
+    ("stage", "calibrated", "Calibrated"),
+    ("level", "true", "yes"),
+    ("level", "false", "no"),
+    ("value", "true", "yes"),
+    ("value", "false", "no"),
 ];
 
 /// How the value of a field is shown. Only the fields that hold names have labels.
@@ -39,7 +52,7 @@ pub fn label(study: &Description, field: &str, name: &str) -> String {
             .iter()
             .find(|(key, _)| *key == name)
             .map(|(_, label)| (*label).to_owned()),
-        _ => None,
+        _ => WORDS.iter().find(|word| (word.0, word.1) == (field, name)).map(|word| word.2.to_owned()),
     };
     found.unwrap_or_else(|| name.to_owned())
 }
@@ -73,6 +86,19 @@ fn partition(study: &Description, name: &str) -> Option<String> {
 
 fn split(study: &Description, name: &str) -> Option<String> {
     unique(study.splits.iter().map(|(key, split)| (key, &split.label)), name)
+}
+
+/// A model as it reads inside a sentence. Its label loses its capital if it starts with a common word, as the
+/// description of the learner shows: "logistic regression", but "Cox regression" and "Framingham".
+pub fn named(study: &Description, name: &str) -> String {
+    let own = label(study, "model", name);
+    let lower = uncapitalised(&own);
+    let is_common = |method: &str| method.split([' ', ',', '[']).any(|word| lower.split(' ').next() == Some(word));
+    match study.models.get(name) {
+        Some(model) if model.label == name => format!("“{own}”"),
+        Some(model) if !(model.fitted && is_common(&model.method)) => own,
+        _ => lower,
+    }
 }
 
 /// A partition as it reads after "in".

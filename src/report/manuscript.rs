@@ -84,6 +84,9 @@ impl Manuscript {
                 return Err(Error::RepeatedKey(key));
             }
         }
+        if let Some((index, lost)) = lost_to_comment(text, &prose) {
+            return Err(Error::Yaml(format!("in line {}, YAML takes `{lost}` and the rest for a comment", index + 1)));
+        }
         prose.retain(|_, text| !text.trim().is_empty());
         Ok(Self(prose))
     }
@@ -108,6 +111,15 @@ impl Manuscript {
 
 pub(super) fn asks(key: &str) -> Option<&'static str> {
     KEYS.iter().find(|(known, _)| *known == key).map(|(_, asks)| *asks)
+}
+
+/// The line of a word such as `#12` that follows other text, and that YAML dropped.
+fn lost_to_comment<'a>(file: &'a str, prose: &IndexMap<String, String>) -> Option<(usize, &'a str)> {
+    file.lines().enumerate().find_map(|(index, line)| {
+        let word = line.split_whitespace().find(|word| word.starts_with('#'))?.trim_end_matches(['"', '\'', ']', ',']);
+        let is_lost = word.len() > 1 && prose.values().all(|text| !text.contains(word));
+        (is_lost && !line.trim_start().starts_with('#')).then_some((index, word))
+    })
 }
 
 /// The file's entries in order. Each value is asked for as text, so that YAML guesses no type.

@@ -31,6 +31,7 @@ pub use manuscript::Manuscript;
 pub use path::{field, lookup};
 pub use spreadsheet::guard_cell;
 pub use templates::TEMPLATES;
+pub use text::{Font, escape};
 
 use crate::results::Results;
 

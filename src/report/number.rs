@@ -66,6 +66,16 @@ impl Format {
         }
     }
 
+    /// Enough decimals for measurements of up to this size.
+    pub fn suiting(size: f64) -> Self {
+        Self::Fixed(match size {
+            1000.0.. => 0,
+            10.0.. => 1,
+            0.0 | 0.5.. => 2,
+            _ => (2.0 - libm::floor(libm::log10(size))) as usize,
+        })
+    }
+
     /// As it is set in print, with a true minus sign.
     pub fn apply(self, value: f64) -> String {
         let text = match self {

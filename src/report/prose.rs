@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::error::Error;
 use super::exhibits::pattern::literal;
-use super::labels::label;
+use super::labels::{label, named};
 use super::markdown::mask;
 use super::number::Format;
 use super::path::{field, lookup};
@@ -51,13 +51,16 @@ fn cited(citation: &str, results: &Value, study: &Description) -> Result<String,
             }
         }
     };
-    if found.is_err()
-        && study.blind
-        && ["performance.", "curves.", "analyses."].iter().any(|part| address.starts_with(part))
-    {
-        return Ok("[not computed in a blind run]".to_owned());
+    let is_computed = ["performance.", "curves.", "analyses.", "models.", "best."].iter().any(|part| address.starts_with(part));
+    if found.is_err() && is_computed && is_partial(study) {
+        return Ok("[not computed in this run]".to_owned());
     }
     print(found?, address, format, study).ok_or_else(|| Error::NotPrintable(address.to_owned()))
+}
+
+/// Such a run lacks results that the prose may rightly cite.
+pub fn is_partial(study: &Description) -> bool {
+    study.blind || !study.only.is_empty()
 }
 
 /// A value with a comma in it stands in double quotes.
@@ -78,7 +81,8 @@ fn print(value: &Value, address: &str, format: Option<Format>, study: &Descripti
     let exact = address.starts_with("study.") || address.contains(".settings.");
     Some(match value {
         Value::Null => "[not available]".to_owned(),
-        Value::String(text) => label(study, if address.starts_with("best.") { "model" } else { name }, text),
+        Value::String(text) if address.starts_with("best.") || name == "model" => named(study, text),
+        Value::String(text) => label(study, name, text),
         Value::Number(number) => match format {
             None | Some(Format::Fixed(_)) if is_p => Format::P,
             Some(format) => format,

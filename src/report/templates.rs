@@ -12,7 +12,7 @@ use super::checklist::Item;
 use super::error::{Error, nearest};
 use super::exhibits::pattern::WITHHELD;
 use super::exhibits::{Exhibits, equation};
-use super::labels::{label, place};
+use super::labels::{label, named, place};
 use super::markdown::{directive, mask};
 use super::number::Format;
 use super::{Input, facts, prose, text};
@@ -119,13 +119,17 @@ fn environment<'source>(study: Arc<Description>) -> Result<Environment<'source>,
         Ok(out.write_str(&if value.is_safe() { text } else { mask(&text) })?)
     });
 
-    for kind in ["table", "figure", "prose"] {
+    for kind in ["table", "figure", "prose", "remaining"] {
         environment.add_function(kind, move |name: &str| Value::from_safe_string(directive(kind, name)));
     }
     for field in ["model", "scenario", "partition", "variant", "variable", "metric"] {
         let study = study.clone();
         environment.add_filter(field, move |name: &str| label(&study, field, name));
     }
+    let own = study.clone();
+    environment.add_filter("named", move |name: &str| named(&own, name));
+    environment.add_filter("capitalised", |words: &str| text::capitalised(words));
+    environment.add_filter("curled", |words: &str| text::curled(words));
     environment.add_filter("place", move |name: &str| place(&study, name));
     environment.add_filter("series", |items: Vec<String>| text::series(&items));
     environment.add_filter("sentence", |words: &str| text::sentence(words));

@@ -109,14 +109,32 @@ pub fn series(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
 /// With a capital first letter and a full stop.
 pub fn sentence(text: &str) -> String {
-    let mut characters = text.trim().chars();
-    let mut text: String = characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect();
+    let mut text = capitalised(text.trim());
     if !text.is_empty() && !text.ends_with(['.', '?', '!']) {
         text.push('.');
     }
     text
+}
+
+/// A title as it reads inside a sentence. An abbreviation keeps its capitals.
+pub fn uncapitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    match (characters.next(), characters.clone().next()) {
+        (Some(first), Some(second)) if second.is_lowercase() => first.to_lowercase().chain(characters).collect(),
+        _ => text.to_owned(),
+    }
+}
+
+/// With a printer's apostrophe in each possessive.
+pub fn curled(text: &str) -> String {
+    text.replace("'s ", "’s ")
 }
 
 /// A name made safe for a file or an anchor. It has no hyphen or full stop, so those can join names without a clash.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Text with fields of a row in braces: `{model}`, `{estimate:3}` to three decimals, `{share:%1}` as a
-/// percentage to one decimal, `{n:count}`, and `{p:p}` for a p-value.
+/// percentage to one decimal, `{n:count}`, `{mean:m}` for a measurement, whose decimals suit its size, and `{p:p}` for a p-value.
 pub type Pattern = String;
 
 /// A printed table.

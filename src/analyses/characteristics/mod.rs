@@ -76,11 +76,11 @@ fn plan<'a>(
     let what = if listed.is_empty() { "predictors" } else { "listed variables" };
     let method = words::paragraph([
         format!("We described the outcome and the {what} in {}, before any imputation.", grouping.words).as_str(),
-        "Numbers are given by their mean, standard deviation, median and quartiles, and levels by their count and their \
-         share of the known values.",
+        "Continuous variables are given by their mean, standard deviation, median and quartiles, and categories by their \
+         count and their percentage of the known values.",
         when(
             words::is_weighted(base.study),
-            "Each is given both with and without the weights; counts are always of rows.",
+            "Each is given both with and without the weights; counts are always unweighted.",
         ),
     ]);
     Box::new(move |run| {
@@ -236,20 +236,23 @@ fn view(grouping: &Grouping, prefix: &str, base: Population) -> View {
     let counted = ["count", "events", "missing"]
         .map(|count| [format!("{{{count}:count}} ({{{prefix}share:%1}})"), format!("{{{count}:count}}")]);
     let measured = [
-        format!("{{{prefix}mean:2}} ({{{prefix}sd:2}})"),
-        format!("{{{prefix}mean:2}}"),
-        format!("{{{prefix}median:2}} ({{{prefix}lower_quartile:2}} to {{{prefix}upper_quartile:2}})"),
+        format!("{{{prefix}mean:m}} ({{{prefix}sd:m}})"),
+        format!("{{{prefix}mean:m}}"),
+        format!("{{{prefix}median:m}} ({{{prefix}lower_quartile:m}} to {{{prefix}upper_quartile:m}})"),
     ];
     let weighting = if prefix.is_empty() { when(words::is_weighted(base.study), ", unweighted") } else { ", weighted" };
     View {
-        caption: format!("Characteristics of {}{weighting}", grouping.words),
+        caption: format!("Characteristics of the participants in {}{weighting}", grouping.words),
         keys: vec![Heading::new("Characteristic", "{label}"), Heading::new("", "{statistic}")],
         across: Some(grouping.pattern()),
         values: vec![Heading {
             text: String::new(),
             patterns: counted.into_iter().flatten().chain(measured).collect(),
         }],
-        note: (!prefix.is_empty()).then(|| "Counts are of rows. All other figures are weighted.".to_owned()),
+        note: Some(words::paragraph([
+            "Categories are given as a number and a percentage of the known values.",
+            when(!prefix.is_empty(), "The numbers of participants are unweighted, and all other figures are weighted."),
+        ])),
         ..View::default()
     }
 }

@@ -135,23 +135,23 @@ fn method(Request { settings, labels, .. }: Request, setup: &Setup) -> String {
     };
     let rows = settings
         .optional_text("on")
-        .map_or("all rows of the cohort".to_owned(), |on| format!("the rows that met “{}”", labels[on]));
+        .map_or("all participants".to_owned(), |on| format!("the participants who met “{}”", labels[on]));
     let variance = match (study.survey.expressions().next(), &cohort.person) {
         (Some(_), _) => "Estimates followed the survey design, with Wald intervals from linearised variances.",
         (None, Some(_)) => {
-            "Wald intervals came from a sandwich variance that allowed for a person's rows belonging together."
+            "Wald intervals came from a sandwich variance that allowed for a person's records belonging together."
         }
-        (None, None) => "Intervals and p-values are Wald's.",
+        (None, None) => "Intervals and p values came from Wald tests.",
     };
     let has = |kind: fn(&Term) -> bool| setup.terms.iter().any(kind);
     words::paragraph([
         format!(
-            "We estimated {ratios} for the predictors of the scenario “{}”, each alone (crude) and all together (adjusted). \
-             Both used {rows} in which every predictor was known.",
+            "We estimated {ratios} for the predictors in “{}”, each alone (crude) and all together (adjusted). \
+             Both used {rows} with no predictor missing.",
             words::scenario(study, &setup.label)
         )
         .as_str(),
-        "A number's ratio is for one unit more, and a level's is against the first level.",
+        "The ratio is for an increase of one unit in a continuous predictor, and against the first level of a categorical one.",
         when(has(|term| matches!(term, Term::Spline { .. })), "A spline's ratio is for its upper quartile against its lower."),
         when(
             has(|term| matches!(term, Term::Interaction(..))),
@@ -164,13 +164,13 @@ fn method(Request { settings, labels, .. }: Request, setup: &Setup) -> String {
 
 fn present(rows: Vec<Row>, study: &Study, method: String) -> results::Analysis {
     let ratio = if words::has_time(study) { "Hazard ratio" } else { "Odds ratio" };
-    let caption = format!("Crude and adjusted {}s, with 95% intervals", ratio.to_lowercase());
+    let caption = format!("Crude and adjusted {}s, with 95% confidence intervals", ratio.to_lowercase());
     let view = View {
         caption: caption.clone(),
-        section: Some("{n:count} complete rows, with {events:count} events".to_owned()),
+        section: Some("{n:count} participants with complete data, {events:count} events".to_owned()),
         keys: vec![Heading::new("Predictor", "{label}")],
         across: Some("{adjustment}".to_owned()),
-        values: vec![interval(ratio, 2), Heading::new("p", "{p:p}")],
+        values: vec![interval(&format!("{ratio} (95% CI)"), 2), Heading::new("p", "{p:p}")],
         ..View::default()
     };
     let mark = Mark::Intervals {

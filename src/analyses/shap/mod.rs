@@ -172,7 +172,7 @@ fn plan<'a>(
     let method = method(settings, planner, &entries);
     Ok(Box::new(move |run| {
         let mut analysis =
-            results::Analysis { title: "SHAP values".to_owned(), method: method.clone(), ..Default::default() };
+            results::Analysis { title: "Contribution of each predictor".to_owned(), method: method.clone(), ..Default::default() };
         planned.iter().try_for_each(|explanation| explanation.add_to(&mut analysis, labels, run))?;
         Ok(present(analysis))
     }))
@@ -181,25 +181,26 @@ fn plan<'a>(
 fn method(settings: &Settings, planner: &Planner, entries: &[Entry]) -> String {
     let study = planner.base.study;
     let explained = if words::is_tested(study) {
-        "each test partition"
+        "the test data"
     } else {
-        "the fit partition, since the study has no test partition"
+        "the training set, since the study has no test set"
     };
-    let source = if planner.base.partition(Role::Fit).is_some() { "the fit partition" } else { "the same partition" };
+    let source = if planner.base.partition(Role::Fit).is_some() { "the training set" } else { "the same data" };
     let what = format!(
         "We explained the final predicted risks of {}, after any imputation and calibration, by permutation SHAP on the \
          original predictors. Up to {} were drawn with equal chance from {explained}. The background was {} drawn from \
-         {source}{}. For each row, {} of the predictors {} walked forwards and backwards.",
+         {source}{}. For each participant, {} of the predictors {} traversed forwards and backwards.",
         words::entries(study, entries),
-        words::counted(settings.whole("explain"), "row"),
-        words::counted(settings.whole("background"), "row"),
+        words::counted(settings.whole("explain"), "participant"),
+        words::counted(settings.whole("background"), "participant"),
         when(words::is_weighted(study), " by weight"),
-        words::counted(settings.whole("permutations"), "order"),
+        words::counted(settings.whole("permutations"), "random order"),
         if settings.whole("permutations") == 1 { "was" } else { "were" },
     );
     words::paragraph([
         what.as_str(),
-        "A row's values add up to its risk less the background's mean risk. They describe the model, and are not causal effects.",
+        "A participant's values add up to their predicted risk minus the mean risk of the background. They describe the model, \
+         and are not causal effects.",
     ])
 }
 
@@ -228,15 +229,15 @@ fn present(mut analysis: results::Analysis) -> results::Analysis {
         Mark::Bars { label: label.clone(), x: Axis::new("estimate", "Mean absolute SHAP value") },
     );
     if let Some(start) = analysis.tables.get("waterfall").and_then(|steps| steps[0]["base"].as_f64()) {
-        let (x, shade) = (Axis::new("estimate", "SHAP value"), Axis::new("shade", "Rank of the predictor's value"));
-        draw("The SHAP values of each explained row", Some("values"), &panel, Mark::Beeswarm { label, x, shade });
+        let (x, shade) = (Axis::new("estimate", "SHAP value (change in predicted risk)"), Axis::new("shade", "Rank of the predictor's value"));
+        draw("SHAP values, with one point for each explained participant and predictor", Some("values"), &panel, Mark::Beeswarm { label, x, shade });
         let mark = Mark::Waterfall {
             label: "{label} = {value}".to_owned(),
             x: Axis::new("estimate", "Predicted risk"),
             start,
         };
         draw(
-            "From the background's mean risk to that of the explained row with the highest risk",
+            "SHAP values of the explained participant with the highest predicted risk, added up from the background's mean risk",
             Some("waterfall"),
             &panel,
             mark,

@@ -50,12 +50,12 @@ pub fn summarised(row: Row, values: &[Result<f64, Undefined>]) -> Row {
         .with("reason", reason.map(|reason| format!("it is undefined in {gaps} of {} folds: {reason}", values.len())))
 }
 
-/// Such as "5-fold cross-validation within the fit partition, …".
+/// Such as "5-fold cross-validation within the training set, …".
 pub fn words(settings: &Settings) -> String {
     let repeated = format!(" and repeated {} times", settings.whole("repeats"));
     let repeated = words::when(settings.whole("repeats") > 1, &repeated);
     format!(
-        "{}-fold cross-validation within the fit partition, stratified by outcome{repeated}",
+        "{}-fold cross-validation within the training set, stratified by outcome{repeated}",
         settings.whole("folds")
     )
 }

@@ -59,7 +59,7 @@ pub struct Grouping<'a> {
     pub groups: Vec<(String, Vec<u32>)>,
     /// The partitions that the groups are, if they are.
     pub partitions: Option<&'a [Partition]>,
-    /// Such as "each partition".
+    /// Such as "each part of the data".
     pub words: String,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Grouping<'a> {
     pub fn of_partitions(population: Population<'a>) -> Self {
         let partitions = &population.cohort.partitions[..];
         let groups = partitions.iter().map(|partition| (partition.name.clone(), partition.rows.clone())).collect();
-        Self { by: "partition", groups, partitions: Some(partitions), words: "each partition".to_owned() }
+        Self { by: "partition", groups, partitions: Some(partitions), words: "each part of the data".to_owned() }
     }
 
     pub fn new(request: Request<'a>, planner: &Planner<'a>) -> Result<Self, Diagnostic> {
@@ -77,8 +77,8 @@ impl<'a> Grouping<'a> {
         let hides_tests = planner.blind && cohort.test_partitions().next().is_some();
         let rows = if hides_tests { cohort.development_rows() } else { every_row(cohort.rows()) };
         let groups = groups(base, by, &rows)?.into_iter().map(|group| (group.level, select(&rows, &group.members)));
-        let whole = if hides_tests { "the development rows" } else { "the cohort" };
-        let words = format!("each group of {whole} by “{}”", request.labels[by]);
+        let whole = if hides_tests { "the development data" } else { "the cohort" };
+        let words = format!("{whole}, by “{}”", request.labels[by]);
         Ok(Self { by, groups: groups.collect(), partitions: None, words })
     }
 

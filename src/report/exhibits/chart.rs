@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::context;
 use super::pattern::{self, UNDEFINED, fields, fill};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::rows::{self, Rows, Shape};
@@ -19,20 +20,26 @@ pub struct Source<'a> {
     pub study: &'a Description,
 }
 
-fn number(row: &Row, field: &str) -> Option<f64> {
+pub fn number(row: &Row, field: &str) -> Option<f64> {
     row.get(field)?.as_f64()
 }
 
-fn limits(row: &Row) -> Option<(f64, f64)> {
+pub fn limits(row: &Row) -> Option<(f64, f64)> {
     number(row, "lower").zip(number(row, "upper"))
 }
 
 impl Source<'_> {
     pub fn figure(&self, name: &str) -> Figure {
-        let caption = sentence(&self.chart.caption);
+        let mut caption = context::caption(&self.chart.caption, self.rows, self.study);
+        let has_limits = self.rows.iter().any(|row| limits(row).is_some());
+        if matches!(self.chart.mark, Mark::Intervals { .. }) && has_limits && !caption.contains("95%") {
+            caption += " Lines are 95% confidence intervals.";
+        }
+        let stated = self.summaries().into_iter().map(|one| format!("{} {}", sentence(&one.panel), one.text));
+        let stated = stated.collect::<Vec<_>>().join(" ");
         let describe = |kind: &str, detail: String| format!("{kind}. {caption} {detail}").trim_end().to_owned();
         let rows = |kind: &str, rows: Rows| {
-            Figure::new(name, caption.clone(), describe(kind, self.summary().unwrap_or_default()), |width| {
+            Figure::new(name, caption.clone(), describe(kind, stated.trim().to_owned()), |width| {
                 rows.draw(width)
             })
         };
@@ -65,40 +72,17 @@ impl Source<'_> {
         }
     }
 
-    /// A sentence with the least and the greatest of a forest plot or a bar chart.
-    pub fn summary(&self) -> Option<String> {
-        let (Mark::Intervals { label, x, .. } | Mark::Bars { label, x }) = &self.chart.mark else { return None };
-        let panels = self.panels();
-        let rows = panels.iter().flat_map(|(panel, rows)| rows.iter().map(move |row| (panel, *row)));
-        let known: Vec<_> = rows.filter_map(|(panel, row)| Some((number(row, &x.field)?, panel, row))).collect();
-        let state = |&(value, panel, row): &(f64, &String, &Row)| {
-            let print = |value| self.format(x).apply(value);
-            let interval =
-                limits(row).map_or_else(String::new, |to| format!(" (95% CI {} to {})", print(to.0), print(to.1)));
-            let panel = if panels.len() > 1 && !panel.is_empty() { format!(" [{panel}]") } else { String::new() };
-            format!("{}{interval} for “{}”{panel}", print(value), self.text(label, row))
-        };
-        let least = state(known.iter().min_by(|a, b| a.0.total_cmp(&b.0))?);
-        let greatest = state(known.iter().max_by(|a, b| a.0.total_cmp(&b.0))?);
-        let title = x.title.trim_end_matches(" (95% CI)");
-        Some(if least == greatest {
-            format!("{title}: {least}.")
-        } else {
-            format!("{title} ranged from {least} to {greatest}.")
-        })
-    }
-
-    fn text(&self, pattern: &str, row: &Row) -> String {
+    pub fn text(&self, pattern: &str, row: &Row) -> String {
         fill(pattern, row, self.study)
     }
 
-    fn format(&self, axis: &Axis) -> Format {
+    pub fn format(&self, axis: &Axis) -> Format {
         let patterns = self.views.iter().flat_map(|view| &view.values).flat_map(|heading| &heading.patterns);
         let mut formats = patterns.flat_map(|pattern| fields(pattern)).filter(|(name, _)| *name == axis.field);
         formats.find_map(|(_, format)| Format::parse(format)).unwrap_or(Format::Fixed(3))
     }
 
-    fn panels(&self) -> IndexMap<String, Vec<&Row>> {
+    pub fn panels(&self) -> IndexMap<String, Vec<&Row>> {
         let mut panels: IndexMap<String, Vec<&Row>> = IndexMap::new();
         for row in self.rows {
             panels.entry(pattern::title(self.chart.panel.as_ref(), row, self.study)).or_default().push(row);

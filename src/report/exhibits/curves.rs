@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::pattern::fill;
-use super::{Exhibits, Set, each, row, setting};
+use super::{Exhibits, Set, context, each, row, setting};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::{Figure, Look, cells};
 use crate::report::labels::{label, place};
@@ -53,7 +53,7 @@ impl Exhibits<'_> {
                 let study = &self.results.study;
                 let mut context = format!("in {}", place(study, partition));
                 if scenarios.len() > 1 {
-                    context += &format!(", for “{}”", label(study, "scenario", scenario));
+                    context += &format!(", with the predictor set “{}”", label(study, "scenario", scenario));
                 }
                 let suffix = format!("{}-{}", file_name(partition), file_name(scenario));
                 calibration.figures.extend(self.calibration(&format!("calibration-{suffix}"), &context, models));
@@ -106,8 +106,8 @@ impl Exhibits<'_> {
             }
         }
         if !rows.is_empty() {
+            self.add(plot.figure(kind.name, &context::caption(kind.caption, &rows, &results.study)));
             self.data.insert(kind.name.to_owned(), rows);
-            self.add(plot.figure(kind.name, kind.caption));
         }
     }
 
@@ -143,7 +143,7 @@ impl Exhibits<'_> {
         let matrices: Vec<_> = matrices.collect();
         let weighted = if study.survey.contains_key("weight") { "weighted " } else { "" };
         let caption = format!(
-            "Confusion matrices at each model’s threshold {context}. Each cell is a {weighted}percentage of all participants."
+            "Classification at each model’s threshold {context}. Each cell is a {weighted}percentage of all participants."
         );
         let stated = matrices.iter().map(|(model, shares)| {
             let [a, b, c, d] =

@@ -67,7 +67,7 @@ impl Exhibits<'_> {
             Heading::new("People", "{persons:count}"),
             Heading::new("Events", "{events:count}"),
             Heading::new(share, "{prevalence:%1}"),
-            Heading::new("Total follow-up", "{total:1}"),
+            Heading::new("Total follow-up", "{total:count}"),
             Heading::new("Censored before the horizon", "{censored:count}"),
         ];
         let competing = study

@@ -1,11 +1,13 @@
 //! Every table and figure of a report. The report's own have a hyphen in their names, which no analysis's name can have.
 
 mod chart;
+mod context;
 mod curves;
 mod design;
 pub mod equation;
 mod models;
 pub mod pattern;
+mod summary;
 mod view;
 
 use indexmap::IndexMap;
@@ -32,7 +34,7 @@ pub struct Set {
     tables: Vec<String>,
     figures: Vec<String>,
     /// Sentences that state its figures.
-    summaries: Vec<String>,
+    summaries: Vec<summary::Summary>,
 }
 
 impl<'a> Exhibits<'a> {
@@ -65,7 +67,9 @@ impl<'a> Exhibits<'a> {
         }
         for (index, chart) in analysis.charts.iter().enumerate().filter(|(_, chart)| !rows(&chart.table).is_empty()) {
             let source = chart::Source { chart, rows: rows(&chart.table), views: &analysis.views, study };
-            set.summaries.extend(source.summary());
+            if set.summaries.is_empty() {
+                set.summaries = source.summaries();
+            }
             set.figures.push(self.add(source.figure(&numbered(index))));
         }
         self.sets.insert(name.to_owned(), set);
@@ -110,7 +114,8 @@ fn each<T>(by_model: &ByModel<T>) -> impl Iterator<Item = (&String, &String, &T)
     by_model.iter().flat_map(|(scenario, models)| models.iter().map(move |(model, value)| (scenario, model, value)))
 }
 
-/// A pattern that names the partition and the scenario, or the partition alone where there is one scenario.
+/// A pattern that names the partition and the scenario, each where there are several.
 fn setting(results: &Results) -> String {
-    if results.models.len() > 1 { "{partition} · {scenario}" } else { "{partition}" }.to_owned()
+    let fields = [(results.performance.len(), "{partition}"), (results.models.len(), "{scenario}")];
+    fields.into_iter().filter_map(|(count, field)| (count > 1).then_some(field)).collect::<Vec<_>>().join(" · ")
 }

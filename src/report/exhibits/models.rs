@@ -125,9 +125,9 @@ impl Exhibits<'_> {
             note: Some(format!("{note}{weighted}")),
             ..View::default()
         };
-        let note = "AUC, area under the receiver operating characteristic curve; CI, confidence interval.";
+        let note = "A higher AUC and average precision, and a lower Brier score, are better.";
         self.table("model-performance", view("Discrimination and overall performance", note), rows(DISCRIMINATION));
-        let note = "Under perfect calibration, calibration-in-the-large is 0, and the slope and the ratio of observed to expected events (O:E) are 1.";
+        let note = "Under perfect calibration, CITL is 0, and the slope and the O:E ratio are 1.";
         self.table("model-calibration", view("Calibration", note), rows(CALIBRATION));
 
         let mut classified = rows(CLASSIFICATION);
@@ -138,14 +138,13 @@ impl Exhibits<'_> {
             let threshold = model.and_then(|model| model.threshold).filter(|_| name("partition") != "cv");
             row.shift_insert(3, "threshold".to_owned(), threshold.map_or(Value::Null, Value::from));
         }
-        let note = "A participant is flagged when the prediction is at or above the threshold. MCC, Matthews correlation coefficient; \
-                    NPV and PPV, negative and positive predictive value.";
+        let note = "A participant is classed as positive when the prediction is at or above the threshold.";
         let mut classification = view("Classification at each model’s threshold", note);
         classification.keys.push(Heading::new("Threshold", "{threshold:3}"));
         self.table("model-classification", classification, classified);
 
         let chart = Chart {
-            caption: "AUC of each model, with its 95% confidence interval".to_owned(),
+            caption: "AUC of each model".to_owned(),
             table: None,
             panel: Some(setting(results)),
             mark: Mark::Intervals {

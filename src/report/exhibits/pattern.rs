@@ -38,13 +38,15 @@ pub fn is_complete(pattern: &str, row: &Row) -> bool {
 }
 
 pub fn fill(pattern: &str, row: &Row, study: &Description) -> String {
+    let measurements = fields(pattern).filter(|(_, format)| *format == "m").filter_map(|(name, _)| row.get(name)?.as_f64());
+    let measured = Format::suiting(measurements.fold(0.0, |most, value| value.abs().max(most)));
     let piece = |piece| match piece {
         Piece::Text(text) => text.to_owned(),
         Piece::Field(name, format) => match row.get(name) {
             None => String::new(),
             Some(Value::Null) => if format == "count" { WITHHELD } else { UNDEFINED }.to_owned(),
             Some(Value::String(text)) => label(study, name, text).replace(['\n', '\r'], " "),
-            Some(value) => match (value.as_f64(), Format::parse(format)) {
+            Some(value) => match (value.as_f64(), Format::parse(format).or((format == "m").then_some(measured))) {
                 (Some(number), Some(format)) => format.apply(number),
                 _ => literal(value).replace('-', "−"),
             },

@@ -2,10 +2,11 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::context;
 use super::pattern::{self, UNDEFINED, WITHHELD, fields, fill, is_complete};
 use crate::report::document::{Span, Style, Table, plain_text};
 use crate::report::grid::{self, Cell, Column, Grid};
-use crate::report::text::sentence;
+use crate::report::text::{curled, sentence};
 use crate::results::{Description, Heading, Row, View};
 
 /// The rows behind one printed row, by their text `across`.
@@ -63,7 +64,12 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
     let used = |index: &usize| grid.rows.iter().any(|row| !row.cells[*index].is_empty());
     let kept: Vec<usize> = (0..grid.columns.len()).filter(used).collect();
     let keys = kept.iter().filter(|index| **index < view.keys.len()).count();
-    let mut notes: Vec<Cell> = view.note.iter().map(|note| vec![Span::plain(note)]).collect();
+    let caption = context::caption(&view.caption, rows, study);
+    let headings = kept.iter().flat_map(|&index| [&*grid.columns[index].group, &*grid.columns[index].heading]);
+    let stubs = sections.values().flat_map(IndexMap::keys).flatten().map(String::as_str);
+    let glossary = context::glossary(headings.chain(stubs).chain([&*view.caption]));
+    let general: Vec<String> = view.note.iter().map(|note| curled(note)).chain(glossary).collect();
+    let mut notes: Vec<Cell> = (!general.is_empty()).then(|| vec![Span::plain(general.join(" "))]).into_iter().collect();
     if grid.rows.iter().flat_map(|row| &row.cells).any(|cell| plain_text(cell).contains(WITHHELD)) {
         notes.push(vec![Span::plain(match study.blind {
             true => {
@@ -75,7 +81,7 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
     notes
         .extend(reasons.iter().enumerate().map(|(index, reason)| vec![mark(index), Span::plain(format!(" {reason}"))]));
     let parts = if kept.is_empty() { Vec::new() } else { grid.only(&kept).fitted(keys) };
-    Table { name: name.to_owned(), caption: sentence(&view.caption), parts, notes }
+    Table { name: name.to_owned(), caption, parts, notes }
 }
 
 fn is_numeric(heading: &Heading) -> bool {

@@ -97,6 +97,6 @@ fn a_private_study_gets_only_the_bars() {
             .results();
     let why = at(&results, "analyses.why");
     assert!(why.get("tables").is_none() && why["charts"].as_array().unwrap().len() == 1);
-    assert!(why["method"].as_str().unwrap().contains("from the fit partition, since the study has no test partition"));
+    assert!(why["method"].as_str().unwrap().contains("from the training set, since the study has no test set"));
     assert!(all_rows(&results, "why").len() == 4 && why["rows"][0]["partition"] == "fit");
 }

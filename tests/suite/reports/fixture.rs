@@ -185,6 +185,18 @@ impl Report {
         Ok(Self(report::render(&input, drawn)?.into_iter().collect()))
     }
 
+    /// What a run wrote.
+    pub fn read(folder: &std::path::Path) -> Self {
+        let files = ["", "figures", "tables"].into_iter().flat_map(|part| {
+            let entries = std::fs::read_dir(folder.join(part)).unwrap().flatten().filter(|entry| entry.path().is_file());
+            entries.map(move |entry| {
+                let path = format!("{part}/{}", entry.file_name().display());
+                (path.trim_start_matches('/').to_owned(), std::fs::read(entry.path()).unwrap())
+            })
+        });
+        Self(files.collect())
+    }
+
     pub fn text(&self, path: &str) -> &str {
         str::from_utf8(&self.0[path]).unwrap()
     }

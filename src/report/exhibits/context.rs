@@ -1,0 +1,44 @@
+//! What lets a table or a figure stand alone: whose results it shows, and what its abbreviations mean.
+
+use indexmap::IndexSet;
+
+use crate::report::labels::{label, named, place};
+use crate::report::text::{curled, sentence};
+use crate::results::{Description, Row};
+
+const ABBREVIATIONS: &[(&str, &str)] = &[
+    ("AUC", "area under the receiver operating characteristic curve"),
+    ("CI", "confidence interval"),
+    ("CITL", "calibration-in-the-large"),
+    ("MCC", "Matthews correlation coefficient"),
+    ("NPV", "negative predictive value"),
+    ("O:E", "observed to expected events"),
+    ("PPV", "positive predictive value"),
+    ("SD", "standard deviation"),
+    ("SHAP", "Shapley additive explanations"),
+];
+
+/// The caption, and then the model, the predictor set and the data that all of these rows share.
+pub fn caption(text: &str, rows: &[Row], study: &Description) -> String {
+    let shared = |field: &str| {
+        let names: IndexSet<&str> = rows.iter().filter_map(|row| row.get(field)?.as_str()).collect();
+        names.first().copied().filter(|_| names.len() == 1)
+    };
+    let model = shared("model").filter(|_| study.models.len() > 1).map(|name| format!("for {}", named(study, name)));
+    let scenario = shared("scenario").filter(|name| study.scenarios.len() > 1 && study.scenarios.contains_key(*name));
+    let scenario = scenario.map(|name| format!("with the predictor set “{}”", label(study, "scenario", name)));
+    let partition = shared("partition").filter(|_| rows[0].contains_key("model"));
+    let partition = partition.map(|name| format!("in {}", place(study, name)));
+    let parts: Vec<String> = [model, scenario, partition].into_iter().flatten().collect();
+    let text = sentence(&curled(text));
+    if parts.is_empty() { text } else { format!("{text} Results are {}.", parts.join(" ")) }
+}
+
+/// A note that spells out the abbreviations in these texts.
+pub fn glossary<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let apart = |character: char| !character.is_alphanumeric() && character != ':';
+    let words: IndexSet<&str> = texts.into_iter().flat_map(|text| text.split(apart)).collect();
+    let used = ABBREVIATIONS.iter().filter(|(short, _)| words.contains(short));
+    let used: Vec<String> = used.map(|(short, long)| format!("{short}, {long}")).collect();
+    (!used.is_empty()).then(|| used.join("; ") + ".")
+}

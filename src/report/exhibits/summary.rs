@@ -1,0 +1,63 @@
+//! Sentences that state what a forest plot or a bar chart shows, and never judge it.
+
+use serde::Serialize;
+
+use super::chart::{Source, limits, number};
+use crate::report::labels::named;
+use crate::report::prose::estimate;
+use crate::report::text::{series, uncapitalised};
+use crate::results::{Axis, Mark, Row};
+
+/// More rows than this are given by their range, and more panels are left to the figure.
+const MOST_ROWS: usize = 3;
+const MOST_PANELS: usize = 6;
+
+#[derive(Serialize)]
+pub struct Summary {
+    /// Empty where the chart has one panel, and it has no title.
+    pub panel: String,
+    pub text: String,
+}
+
+impl Source<'_> {
+    /// A logarithmic axis holds ratios, each for its own unit, whose range would mean nothing.
+    pub fn summaries(&self) -> Vec<Summary> {
+        let (Mark::Intervals { label, x, logarithmic: false, .. } | Mark::Bars { label, x }) = &self.chart.mark else {
+            return Vec::new();
+        };
+        let panels = self.panels();
+        let summary = |(panel, rows): (&String, &Vec<&Row>)| {
+            Some(Summary { panel: panel.clone(), text: self.stated(label, x, rows)? })
+        };
+        panels.iter().filter(|_| panels.len() <= MOST_PANELS).filter_map(summary).collect()
+    }
+
+    fn stated(&self, label: &str, x: &Axis, rows: &[&Row]) -> Option<String> {
+        let state = |row: &&Row| {
+            let (lower, upper) = limits(row).unzip();
+            let subject = match row.get("model").and_then(|name| name.as_str()).filter(|_| label == "{model}") {
+                Some(model) => named(self.study, model),
+                None => format!("“{}”", self.text(label, row)),
+            };
+            format!("{} for {subject}", estimate([number(row, &x.field), lower, upper], None, self.format(x)))
+        };
+        let all = |rows: &[&Row]| series(&rows.iter().map(state).collect::<Vec<_>>());
+        let known = rows.iter().copied().filter(|row| number(row, &x.field).is_some());
+        // A pooled estimate is no part of the range of what it pools.
+        let (pooled, mut known): (Vec<&Row>, Vec<&Row>) =
+            known.partition(|row| row.get("summary").is_some_and(|summary| summary == true));
+        let title = uncapitalised(x.title.trim_end_matches(" (95% CI)"));
+        if known.len() <= MOST_ROWS {
+            known.extend(pooled);
+            return (!known.is_empty()).then(|| format!("The {title} was {}.", all(&known)));
+        }
+        let value = |row: &Row| number(row, &x.field).unwrap_or_default();
+        let ranked = |row: &&Row| format!("“{}” ({})", self.text(label, row), self.format(x).apply(value(row)));
+        known.sort_by(|a, b| value(b).total_cmp(&value(a)));
+        let text = match self.chart.mark {
+            Mark::Bars { .. } => format!("The {title} was largest for {}.", series(&known[..MOST_ROWS].iter().map(ranked).collect::<Vec<_>>())),
+            _ => format!("The {title} ranged from {} to {}.", state(known.last()?), state(&known[0])),
+        };
+        Some(if pooled.is_empty() { text } else { format!("{text} It was {}.", all(&pooled)) })
+    }
+}

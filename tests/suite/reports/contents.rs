@@ -1,0 +1,102 @@
+//! What a report holds: its first page, its appendix and its checklist.
+
+use prespec::report::{self, Manuscript, State};
+use serde_json::{Value, json};
+
+use super::fixture::{self, Report};
+
+#[track_caller]
+fn assert_first_page(results: &Value, phrases: &[&str]) {
+    for reading in Report::of(results).readings() {
+        let first = &reading.text[..reading.text.find("\nAbstract\n").unwrap()];
+        phrases.iter().for_each(|phrase| assert!(first.contains(phrase), "{} lacks {phrase}: {first}", reading.format));
+    }
+}
+
+#[test]
+fn the_first_page_holds_what_a_reviewer_must_not_miss() {
+    let mut results = fixture::results(2);
+    let always = ["They are in the published cohort.", "bout zero_weight", "bout few_test_events", "limit = 18"];
+    assert_first_page(&results, &[&always[..], &[&"5".repeat(64)]].concat());
+
+    results["study"]["only"] = json!(["m0", "groups"]);
+    results["frozen"] = json!({"digest": "f".repeat(64), "deviations": ["the seed is 7, and was 1"]});
+    assert_first_page(&results, &["Partial run.", "m0 and groups", "departs from the plan", "he seed is 7, and was 1"]);
+    results["frozen"]["deviations"] = json!([]);
+    assert_first_page(&results, &["matches the plan frozen as ffff"]);
+}
+
+#[test]
+fn a_blind_or_partial_run_says_so_where_the_prose_cites_what_it_lacks() {
+    for (setting, value, notice) in [("blind", json!(true), "Blind run."), ("only", json!(["m0"]), "Partial run.")] {
+        let mut results = fixture::results(1);
+        results["study"][setting] = value;
+        ["performance", "curves", "analyses"].iter().for_each(|part| results[part] = json!({}));
+        assert_first_page(&results, &[notice]);
+        let prose = "interpretation: It was {{ performance.later.full.m0.auc }}, as in [](#table-groups).";
+        Report::with(&results, prose, &[]).unwrap().shows("It was [not computed in this run], as in [not in this report].");
+    }
+}
+
+#[test]
+fn a_withheld_count_is_called_so() {
+    let mut results = fixture::results(1);
+    results["flow"]["steps"][1]["removed"] = Value::Null;
+    results["analyses"]["groups"]["rows"][0]["n"] = Value::Null;
+    results["suppressed"] = json!(["the flow's second step"]);
+    let report = Report::of(&results);
+    ["group 0\nwithheld\n", "Withheld: a small count", "The flow's second step.", "withheld in 1 place"]
+        .iter()
+        .for_each(|words| report.shows(words));
+    assert!(report.text("figures/participant-flow.svg").contains("Excluded: n withheld"));
+}
+
+#[test]
+fn the_appendix_holds_tuning_equations_hashes_and_the_study() {
+    let hash = "a".repeat(64);
+    let equation = ["lp = -4.5", "+ 0.3 * [sex=male]", "risk = 1 / (1 + exp(-(-0.25 + 0.9 * lp)))", "/ 50^2"];
+    for reading in Report::of(&fixture::results(1)).readings() {
+        let appendix = reading.between("Appendix", "TRIPOD+AI checklist");
+        for words in equation.iter().chain(&["0.8100 (chosen)", &hash, "model m0 = logistic()"]) {
+            assert!(appendix.contains(words), "{} lacks {words}", reading.format);
+        }
+    }
+}
+
+#[test]
+fn every_table_and_figure_is_shown_once_and_the_supplement_is_in_the_order_of_citation() {
+    let report = Report::of(&fixture::results(3));
+    let page = report.text("report.html");
+    for name in report.0.keys().filter_map(|path| path.strip_prefix("figures/")?.strip_suffix(".svg")) {
+        assert_eq!(page.matches(&format!(" id=\"figure-{name}\"")).count(), 1, "{name}");
+    }
+    let text = report.markdown().text;
+    for kind in ["Table", "Figure"] {
+        let first: Vec<usize> = (1..=5).map(|number| text.find(&format!("{kind} S{number}")).unwrap()).collect();
+        assert!(first.is_sorted(), "{kind}: {first:?}");
+    }
+}
+
+#[test]
+fn the_checklist_has_the_statements_rows_and_follows_the_manuscript() {
+    const MAIN: &str = "1 2 3a 3b 3c 4 5a 5b 6a 6b 6c 7 8a 8b 8c 9a 9b 9c 10 11 12a 12b 12c 12d 12e 12f 12g 13 14 15 16 17 \
+                        18a 18b 18c 18d 18e 18f 19 20a 20b 20c 21 22 23a 23b 24 25 26 27a 27b 27c";
+    let results = fixture::results(2);
+    for reading in Report::of(&results).readings() {
+        let [.., main, summary] = &reading.tables[..] else { panic!() };
+        assert_eq!(main[1..].iter().map(|row| &*row[0]).collect::<Vec<_>>().join(" "), MAIN);
+        assert_eq!((main.len(), summary.len()), (1 + 52, 1 + 13));
+        let row = |number: &str| &main.iter().find(|row| row[0] == number).unwrap()[2..];
+        assert_eq!(row("18a"), ["Awaiting the author funding", "Funding"]);
+        assert_eq!(row("23a"), ["Filled", "Model performance"]);
+        assert_eq!(row("24"), ["Not applicable", ""]);
+    }
+
+    let whole = Manuscript::skeleton().replace(": |\n", ": Written.\n");
+    let items = report::checklist(&serde_json::from_value(results.clone()).unwrap(), &Manuscript::parse(&whole).unwrap());
+    assert!(items.iter().all(|item| item.state != State::Awaiting));
+    let text = Report::with(&results, &whole, &[]).unwrap().markdown().text;
+    assert!(!text.contains("Awaiting the author") && !text.contains("not in this report"));
+    // Registration stands in the abstract too.
+    assert_eq!(text.matches("\nWritten.").count(), whole.matches(": Written.").count() + 1);
+}

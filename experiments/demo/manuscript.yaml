@@ -4,6 +4,9 @@
 abstract_background: This report shows what prespec writes. Its data are **simulated**, and say nothing about real people.
 abstract_objectives: To develop two models for diabetes in a simulated survey, and to test them on its last wave.
 abstract_data: A simulated stratified cluster sample in three waves.
+abstract_setting: There is no real setting.
+abstract_conclusion: >
+  Boosting did no better than logistic regression, as one would expect of data drawn from a nearly logistic model.
 
 background: >
   This study exists to show a whole report. Its data are **simulated** by a seeded generator, and say nothing about

@@ -14,7 +14,7 @@ pub fn sentences(study: &Study, model: &Model, is_scored: bool) -> IndexMap<Stri
     if let ModelKind::Learner(learner) = &model.kind {
         let traits = learners::traits(learner);
         stages.push(("impute", imputation(procedure.call("impute"))));
-        stages.push(("encode", encoding(traits.drops_first_level)));
+        stages.push(("encode", ENCODING.to_owned()));
         stages.extend(procedure.get("select").map(|steps| ("select", selection(study, steps))));
         stages.extend(is_scored.then(|| ("tuning", tuning(study, &procedure.call("tuning").settings))));
         let is_calibrated = procedure.call("calibrate").name != "none" || !traits.probabilities;
@@ -46,10 +46,8 @@ fn imputation(rule: &Call) -> String {
     )
 }
 
-fn encoding(drops_first_level: bool) -> String {
-    let levels = if drops_first_level { "each level but the first" } else { "each level" };
-    format!("Continuous and binary predictors were standardised within each fit, and categorical ones were coded with an indicator for {levels}.")
-}
+const ENCODING: &str = "Continuous and binary predictors were standardised within each fit. Categorical ones were \
+    coded with an indicator for each level, of which an unpenalised linear model left out the first.";
 
 fn selection(study: &Study, steps: &Value) -> String {
     let regression = if matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. }) { "Cox" } else { "logistic" };

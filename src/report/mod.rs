@@ -56,7 +56,13 @@ pub fn render(input: &Input, drawn: Drawn) -> Result<Vec<(String, Vec<u8>)>, Err
     let failed =
         |file: &str, cause: &dyn std::fmt::Display| Error::Encoding { file: file.to_owned(), cause: cause.to_string() };
 
-    let sheets: Vec<_> = exhibits.figures.values().flat_map(draw::Figure::files).collect();
+    let private = exhibits::Exhibits::private(input.results);
+    let folders = [("", &exhibits), ("private/", &private)];
+    let sheets = folders.iter().flat_map(|(folder, exhibits)| {
+        let files = exhibits.figures.values().flat_map(draw::Figure::files);
+        files.map(move |(stem, sheet)| (format!("{folder}{stem}"), sheet))
+    });
+    let sheets: Vec<_> = sheets.collect();
     let pictures = sheets.par_iter().with_max_len(1).map(|(stem, sheet)| {
         let path = format!("{stem}.png");
         let png = drawn(&path, &sheet.svg).map_or_else(|| draw::raster::png(&sheet.svg), Ok);
@@ -73,9 +79,11 @@ pub fn render(input: &Input, drawn: Drawn) -> Result<Vec<(String, Vec<u8>)>, Err
     ];
     files.extend(sheets.iter().map(|(stem, sheet)| (format!("{stem}.svg"), sheet.svg.clone().into_bytes())));
     files.extend(pictures);
-    for (name, rows) in &exhibits.data {
-        let path = format!("tables/{name}.csv");
-        files.push((path.clone(), spreadsheet::write(rows).map_err(|cause| failed(&path, &cause))?));
+    for (folder, exhibits) in folders {
+        for (name, rows) in &exhibits.data {
+            let path = format!("{folder}tables/{name}.csv");
+            files.push((path.clone(), spreadsheet::write(rows).map_err(|cause| failed(&path, &cause))?));
+        }
     }
     Ok(files)
 }

@@ -158,7 +158,7 @@ fn opening_rows(base: Population, grouping: &Grouping, starts: &[Row], blind: bo
     let (all, all_weight) = (groups().map(Vec::len).sum::<usize>() as f64, weights.iter().sum::<f64>());
     let (mut sizes, mut outcomes) = (Vec::new(), Vec::new());
     for (group, (rows, start)) in groups().zip(starts).enumerate() {
-        let size = start.clone().with("variable", ()).with("label", "Rows").with("statistic", "number (share of all)");
+        let size = start.clone().with("variable", ()).with("label", "Participants").with("statistic", "n (% of all)");
         sizes.push(shares(
             size.with("count", rows.len()),
             [Some(rows.len() as f64 / all), Some(weights[group] / all_weight)],

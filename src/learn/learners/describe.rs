@@ -3,37 +3,38 @@
 use super::{declarations, unlisted};
 use crate::schema::{Call, Setting, Value};
 
-/// A noun phrase that names every setting and grid, such as "logistic regression, with the inverse
-/// strength of the penalty (c) tuned over 0.1, 1 and 10".
+/// A noun phrase that names every setting and grid, such as "logistic regression, tuned over the inverse
+/// strength of the penalty (c = 0.1, 1 or 10)".
 pub fn describe(call: &Call) -> String {
     let declaration =
         declarations().into_iter().find(|known| known.name == call.name).unwrap_or_else(|| unlisted(call));
-    let phrase = |setting: &Setting| {
-        let value = match call.settings.get(setting.name)? {
-            Value::Tune(values) => format!("tuned over {}", listed(values.iter().map(words).collect())),
-            value => format!("set to {}", words(value)),
-        };
-        Some(format!("{} ({}) {value}", setting.help, setting.name))
-    };
-    let phrases: Vec<String> = declaration.settings.iter().filter_map(phrase).collect();
-    match phrases.as_slice() {
-        [] => declaration.summary.to_owned(),
-        [_] | [_, _] => format!("{}, with {}", declaration.summary, phrases.join(", and ")),
-        [first @ .., last] => format!("{}, with {}; and {last}", declaration.summary, first.join("; ")),
+    let (mut tuned, mut fixed, mut inner) = (Vec::new(), Vec::new(), Vec::new());
+    for Setting { name, help, .. } in declaration.settings {
+        match call.settings.get(name) {
+            None => {}
+            Some(Value::Tune(values)) => {
+                tuned.push(format!("{help} ({name} = {})", listed(values.iter().map(words).collect(), "or")))
+            }
+            Some(Value::Call(member)) => inner.push(describe(member)),
+            Some(value) => fixed.push(format!("{help} ({name} = {value})")),
+        }
     }
+    let held = if fixed.len() == 1 { ", with a fixed value for " } else { ", with fixed values for " };
+    let clauses = [(", tuned over ", tuned), (held, fixed), ("; each fit was ", inner)];
+    let clauses = clauses.into_iter().filter(|(_, items)| !items.is_empty());
+    clauses.fold(declaration.summary.to_owned(), |text, (opening, items)| text + opening + &listed(items, "and"))
 }
 
 fn words(value: &Value) -> String {
     match value {
-        Value::Call(call) if call.settings.0.is_empty() => describe(call),
         Value::Call(call) => format!("[{}]", describe(call)),
         other => other.to_string(),
     }
 }
 
-fn listed(items: Vec<String>) -> String {
+fn listed(items: Vec<String>, conjunction: &str) -> String {
     match items.as_slice() {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
         _ => items.concat(),
     }
 }

@@ -156,7 +156,7 @@ impl Plot {
             }
             if self.marked || run.len() == 1 {
                 run.iter().for_each(|point| canvas.marker(*point, 2.8, look));
-            } else {
+            } else if !look.bare {
                 along(&run, 110.0, phase).into_iter().for_each(|point| canvas.marker(point, 2.8, look));
             }
         }
@@ -171,7 +171,9 @@ impl Plot {
             if self.joined {
                 canvas.line(&[(0.0, middle), (SWATCH - 6.0, middle)], entry.look.colour, 1.6, entry.look.dash);
             }
-            canvas.marker((SWATCH / 2.0 - 3.0, middle), 3.0, entry.look);
+            if self.marked || !entry.look.bare {
+                canvas.marker((SWATCH / 2.0 - 3.0, middle), 3.0, entry.look);
+            }
             if !entry.note.is_empty() {
                 canvas.text(&entry.note, (SWATCH + labels + 8.0 + notes, middle), BODY, Anchor::End, MUTED);
             }

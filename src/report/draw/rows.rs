@@ -83,12 +83,13 @@ impl Rows {
                 let text = BODY.height(&row.label, labels).max(BODY.height(&row.figures, figures));
                 let mark = if matches!(row.shape, Shape::Swarm(_)) { 28.0 } else { 20.0 };
                 let mut strip = Canvas::new(if stacked { text + mark } else { mark.max(text + 6.0) });
-                let top = if stacked { 2.0 } else { (strip.height - text) / 2.0 };
+                let height = strip.height;
+                let top = |text: &str, width| if stacked { 2.0 } else { (height - BODY.height(text, width)) / 2.0 };
                 if stacked {
                     strip.rectangle((0.0, 0.0), (width, text + 3.0), "#fff", None);
                 }
-                strip.paragraph(&row.label, (EDGE, top), labels, BODY, Anchor::Start);
-                strip.paragraph(&row.figures, (width - EDGE, top), figures, BODY, Anchor::End);
+                strip.paragraph(&row.label, (EDGE, top(&row.label, labels)), labels, BODY, Anchor::Start);
+                strip.paragraph(&row.figures, (width - EDGE, top(&row.figures, figures)), figures, BODY, Anchor::End);
                 let middle = if stacked { text + 1.0 + mark / 2.0 } else { strip.height / 2.0 };
                 row.mark(&mut strip, &scale, middle);
                 strip

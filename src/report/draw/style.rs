@@ -34,6 +34,8 @@ pub struct Look {
     pub dash: &'static str,
     pub shape: &'static [Point],
     pub hollow: bool,
+    /// A line of reference, which needs no markers along it.
+    pub bare: bool,
 }
 
 impl Look {
@@ -45,12 +47,13 @@ impl Look {
             dash: DASHES[(index + round + repeat) % DASHES.len()],
             shape: SHAPES[(index + round / 2 + repeat / 2) % SHAPES.len()],
             hollow: (round + repeat) % 2 == 1,
+            bare: false,
         }
     }
 
     /// For what belongs to no model.
     pub fn neutral(index: usize) -> Self {
-        Self { colour: ["#46505c", "#8b95a1"][index % 2], ..Self::of(index, 0) }
+        Self { colour: ["#46505c", "#8b95a1"][index % 2], bare: true, ..Self::of(index, 0) }
     }
 }
 

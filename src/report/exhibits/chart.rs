@@ -203,7 +203,8 @@ impl Source<'_> {
 impl Plot {
     pub(super) fn figure(&self, name: &str, caption: &str) -> Figure {
         let labels: IndexSet<&str> = self.panels.values().flatten().map(|series| series.label.as_str()).collect();
-        let labels: Vec<&str> = labels.into_iter().filter(|label| !label.is_empty()).collect();
+        let names = if labels.len() > 1 { labels } else { self.panels.keys().map(String::as_str).collect() };
+        let labels: Vec<&str> = names.into_iter().filter(|name| !name.is_empty()).collect();
         let kind = if self.marked { "Scatter plot" } else { "Line chart" };
         let of = if labels.is_empty() { String::new() } else { format!(", for {}", series(&labels)) };
         let description = format!("{kind} of “{}” against “{}”{of}. {caption}", self.y_title, self.x_title);

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::pattern::fill;
+use super::pattern::{UNDEFINED, fill};
 use super::{Exhibits, Set, context, each, row, setting};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::{Figure, Look, cells};
@@ -44,19 +44,27 @@ fn look(results: &Results, model: &str) -> Look {
     results.study.models.get_index_of(model).map_or(Look::neutral(0), |index| Look::of(index, 0))
 }
 
+/// For a legend.
+fn estimate(results: &Results, [partition, scenario, model, metric]: [&str; 4]) -> String {
+    let value = || results.performance.get(partition)?.get(scenario)?.get(model)?.get(metric)?.estimate;
+    value().map_or_else(|| UNDEFINED.to_owned(), |value| Format::Fixed(3).apply(value))
+}
+
 impl Exhibits<'_> {
     pub(super) fn curves(&mut self) {
         KINDS.iter().for_each(|kind| self.ranking(kind));
         let (mut calibration, mut confusion) = (Set::default(), Set::default());
-        for (partition, scenarios) in &self.results.curves {
+        let results = self.results;
+        for (partition, scenarios) in &results.curves {
             for (scenario, models) in scenarios {
                 let study = &self.results.study;
                 let mut context = format!("in {}", place(study, partition));
                 if scenarios.len() > 1 {
                     context += &format!(", with the predictor set “{}”", label(study, "scenario", scenario));
                 }
+                let slope = |model: &str| estimate(results, [partition, scenario, model, "slope"]);
                 let suffix = format!("{}-{}", file_name(partition), file_name(scenario));
-                calibration.figures.extend(self.calibration(&format!("calibration-{suffix}"), &context, models));
+                calibration.figures.extend(self.calibration(&format!("calibration-{suffix}"), &context, models, slope));
                 confusion.figures.extend(self.confusion(&format!("confusion-{suffix}"), &context, models));
                 for (model, curves) in models {
                     let names = || json!({"partition": partition, "scenario": scenario, "model": model});
@@ -90,12 +98,10 @@ impl Exhibits<'_> {
             for (scenario, model, curves) in each(by_model).filter(|(.., curves)| !(kind.points)(curves).is_empty()) {
                 let names = json!({"partition": partition, "scenario": scenario, "model": model});
                 let points = (kind.points)(curves);
-                let estimate =
-                    || results.performance.get(partition)?.get(scenario)?.get(model)?.get(kind.metric)?.estimate;
                 plot.panels.entry(fill(&setting(results), &row([names.clone()]), &results.study)).or_default().push(
                     Series {
                         label: label(&results.study, "model", model),
-                        note: estimate().map_or_else(String::new, |value| Format::Fixed(3).apply(value)),
+                        note: estimate(results, [partition, scenario, model, kind.metric]),
                         look: look(results, model),
                         points: points.iter().map(|&[x, y]| Datum { x, y: Some(y), interval: None }).collect(),
                     },
@@ -111,7 +117,7 @@ impl Exhibits<'_> {
         }
     }
 
-    fn calibration(&mut self, name: &str, context: &str, models: &IndexMap<String, Curves>) -> Option<String> {
+    fn calibration(&mut self, name: &str, context: &str, models: &IndexMap<String, Curves>, slope: impl Fn(&str) -> String) -> Option<String> {
         let (x_title, y_title) = ("Predicted risk".to_owned(), "Observed risk".to_owned());
         let mut plot = Plot { x_title, y_title, joined: true, marked: true, diagonal: true, ..Plot::default() };
         for (model, curves) in models.iter().filter(|(_, curves)| !curves.calibration.is_empty()) {
@@ -121,8 +127,8 @@ impl Exhibits<'_> {
                 interval: bin.observed.lower.zip(bin.observed.upper),
             });
             let series = Series {
-                label: String::new(),
-                note: String::new(),
+                label: "Slope".to_owned(),
+                note: slope(model),
                 look: look(self.results, model),
                 points: points.collect(),
             };

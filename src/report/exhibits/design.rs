@@ -123,7 +123,7 @@ fn flow_figure(results: &Results) -> Figure {
     let removal = |step: &Step| -> Card {
         let criterion = study.eligibility.iter().find(|criterion| criterion.label == step.label);
         let reason = if criterion.is_some_and(|criterion| criterion.include) {
-            format!("did not meet “{}”", step.label)
+            format!("not meeting “{}”", step.label)
         } else {
             step.label.clone()
         };
@@ -137,7 +137,7 @@ fn flow_figure(results: &Results) -> Figure {
         [format!("Excluded: {}", size(step.removed)), reason].into_iter().chain(unknown).collect()
     };
     let mut diagram = Flow {
-        source: vec!["Records read".to_owned(), size(flow.source)],
+        source: vec!["Source data".to_owned(), size(flow.source)],
         steps: flow.steps.iter().map(|step| (removal(step), vec![size(step.remaining)])).collect(),
         partitions: partitions
             .iter()

@@ -38,9 +38,21 @@ pub struct Set {
 }
 
 impl<'a> Exhibits<'a> {
-    pub fn new(results: &'a Results) -> Self {
+    fn none(results: &'a Results) -> Self {
         let (tables, figures, data, sets) = Default::default();
-        let mut exhibits = Self { results, tables, figures, data, sets };
+        Self { results, tables, figures, data, sets }
+    }
+
+    /// Those that show single participants, and so are for no report.
+    pub fn private(results: &'a Results) -> Self {
+        let mut exhibits = Self::none(results);
+        results.private.iter().for_each(|(name, analysis)| exhibits.analysis(&file_name(name), analysis));
+        exhibits.data.retain(|_, rows| !rows.is_empty());
+        exhibits
+    }
+
+    pub fn new(results: &'a Results) -> Self {
+        let mut exhibits = Self::none(results);
         exhibits.design();
         exhibits.analysis("participant-characteristics", &results.characteristics);
         exhibits.models();

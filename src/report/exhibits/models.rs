@@ -47,7 +47,7 @@ impl Exhibits<'_> {
         });
         let values = vec![
             Heading::new("Settings", "{settings}"),
-            Heading::new("Tuning score", "{tuning_score:4} ({best})").or("{tuning_score:4}"),
+            Heading::new("Tuning score", "{best}: {tuning_score:4}").or("{tuning_score:4}"),
             Heading::new("Sigmoid intercept", "{calibration_intercept:3}"),
             Heading::new("Sigmoid slope", "{calibration_slope:3}"),
             Heading::new("Threshold", "{threshold:3}"),
@@ -64,7 +64,7 @@ impl Exhibits<'_> {
                 row([json!({"scenario": scenario, "model": name, "settings": settings(&candidate.settings), "score": candidate.score, "chosen": chosen.then_some("chosen")})])
             })
         });
-        let score = Heading::new("Tuning score", "{score:4} ({chosen})").or("{score:4}");
+        let score = Heading::new("Tuning score", "{chosen}: {score:4}").or("{score:4}");
         let mut tuning = view("Tuning score of every candidate", vec![score], None);
         tuning.keys.push(Heading::new("Candidate", "{settings}"));
         tuning.across = tuning.section.take();

@@ -88,7 +88,7 @@ fn temporal_counts(results: &Value, misses: &mut Misses) {
         misses.near(path, number(results, path), expected.into(), 0.0);
     }
     let by_cycle: Vec<f64> =
-        rows(results, "by_cycle.rows", json!({"label": "Rows"})).iter().map(|row| number(row, "n")).collect();
+        rows(results, "by_cycle.rows", json!({"label": "Participants"})).iter().map(|row| number(row, "n")).collect();
     misses.holds(format!("the cycles hold {by_cycle:?}"), by_cycle == [5389.0, 5743.0, 5031.0, 5369.0, 5202.0, 5038.0]);
     let partitions = &results["partitions"];
     misses.counts("the cohort", &[&results["cohort"]], [31_772, 5843]);

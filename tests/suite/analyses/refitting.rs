@@ -170,7 +170,7 @@ fn a_blind_run_describes_no_test_outcome() {
     };
     assert!(has_events("fit") && !has_events("later"));
     assert_eq!(
-        rows(&results, "table.rows", json!({"label": "Rows"})).iter().map(|row| number(row, "n")).sum::<f64>(),
+        rows(&results, "table.rows", json!({"label": "Participants"})).iter().map(|row| number(row, "n")).sum::<f64>(),
         150.0
     );
 }

@@ -4,6 +4,7 @@ use prespec::report::{self, Manuscript, State};
 use serde_json::{Value, json};
 
 use super::fixture::{self, Report};
+use crate::project::Project;
 
 #[track_caller]
 fn assert_first_page(results: &Value, phrases: &[&str]) {
@@ -52,12 +53,22 @@ fn a_withheld_count_is_called_so() {
 }
 
 #[test]
+fn figures_of_single_participants_stay_in_the_private_folder() {
+    let lines = "intervals = bootstrap(replicates = 50)\nmodel m = logistic()\nanalysis why = shap(m, background = 5, explain = 20)";
+    let project = Project::simulated(400, lines);
+    project.run("");
+    assert!(project.read("out/private/figures/why.svg").contains("Beeswarm"));
+    assert!(project.path("out/private/tables/why.values.csv").exists());
+    assert!(!project.read("out/report.html").contains("Beeswarm") && !project.path("out/tables/why.values.csv").exists());
+}
+
+#[test]
 fn the_appendix_holds_tuning_equations_hashes_and_the_study() {
     let hash = "a".repeat(64);
     let equation = ["lp = -4.5", "+ 0.3 * [sex=male]", "risk = 1 / (1 + exp(-(-0.25 + 0.9 * lp)))", "/ 50^2"];
     for reading in Report::of(&fixture::results(1)).readings() {
         let appendix = reading.between("Appendix", "TRIPOD+AI checklist");
-        for words in equation.iter().chain(&["0.8100 (chosen)", &hash, "model m0 = logistic()"]) {
+        for words in equation.iter().chain(&["chosen: 0.8100", &hash, "model m0 = logistic()"]) {
             assert!(appendix.contains(words), "{} lacks {words}", reading.format);
         }
     }

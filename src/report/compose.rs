@@ -127,6 +127,7 @@ fn resolve(blocks: &mut [Block], targets: &IndexMap<String, String>) -> Option<S
             let target = link.strip_prefix('#').map_or(Some(&link), |anchor| targets.get(anchor));
             if span.text.is_empty() {
                 span.text = target.map_or("[not in this report]", String::as_str).to_owned();
+                span.style.whole = target.is_some() && ["#table-", "#figure-"].iter().any(|kind| link.starts_with(kind));
             }
             if target.is_none() {
                 span.link = None;

@@ -116,11 +116,10 @@ fn spans(spans: &[Span]) -> String {
                 html = format!("<{tag}>{html}</{tag}>");
             }
         }
-        match link {
-            Some(link) => format!("<a href=\"{}\">{html}</a>", escape(link)),
-            None if style.whole => format!("<span class=\"whole\">{html}</span>"),
-            None => html,
+        if style.whole {
+            html = format!("<span class=\"whole\">{html}</span>");
         }
+        link.as_ref().map_or(html.clone(), |link| format!("<a href=\"{}\">{html}</a>", escape(link)))
     };
     spans.iter().map(span).collect()
 }

@@ -10,7 +10,7 @@ use crate::report::text::escape;
 
 const KEEP: &str = "<w:keepNext/>";
 /// A table of no more rows is kept on one page.
-const SHORT: usize = 16;
+const SHORT: usize = 24;
 
 pub fn word(blocks: &[Block], title: &str, pictures: &IndexMap<String, Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {
     let mut writer = Writer::default();
@@ -171,7 +171,7 @@ impl Writer {
             for (text, count) in grid.groups() {
                 self.cell(
                     &widths[first..first + count],
-                    "",
+                    if text.is_empty() { "" } else { RULED },
                     "TableHeading",
                     "<w:jc w:val=\"center\"/>",
                     &[Span::plain(text)],

@@ -212,9 +212,11 @@ fn present(rows: Vec<Row>, settings: &Settings, study: &Study, method: String) -
     };
     let test = when(is_delong, ", by DeLong's test");
     let (title, caption, label) = match &comparator {
-        Some(other) => {
-            (format!("Comparison with {other}{test}"), format!("Differences in AUC from {other}{test}"), "{model}".to_owned())
-        }
+        Some(other) => (
+            format!("Comparison with {other}{test}"),
+            format!("Differences in AUC from {other}{test}"),
+            "{model}".to_owned(),
+        ),
         None => (
             format!("Paired comparisons{test}"),
             format!("Paired differences in AUC{test}"),

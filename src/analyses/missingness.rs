@@ -77,8 +77,10 @@ fn present(rows: Vec<Row>, group: String, method: String) -> results::Analysis {
         values: vec![Heading::new("", "{missing:count} ({share:%1})")],
         ..View::default()
     };
-    let mark = Mark::HeatMap { row: "{label}".to_owned(), column: group, value: Axis::new("share", "Percentage missing") };
-    let chart = Chart { caption: "Percentage of participants with a missing value".to_owned(), table: None, panel: None, mark };
+    let mark =
+        Mark::HeatMap { row: "{label}".to_owned(), column: group, value: Axis::new("share", "Percentage missing") };
+    let chart =
+        Chart { caption: "Percentage of participants with a missing value".to_owned(), table: None, panel: None, mark };
     results::Analysis {
         title: "Missing values".to_owned(),
         method,

@@ -52,7 +52,9 @@ const ENCODING: &str = "Continuous and binary predictors were standardised withi
 fn selection(study: &Study, steps: &Value) -> String {
     let regression = if matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. }) { "Cox" } else { "logistic" };
     let step = |step: &Call| match step.name.as_str() {
-        "missing_below" => format!("keeping those missing in under {} of participants", percent(step.settings.number("share"))),
+        "missing_below" => {
+            format!("keeping those missing in under {} of participants", percent(step.settings.number("share")))
+        }
         "univariable" => format!(
             "keeping those with p < {} in a score test of each alone in a {regression} regression",
             step.settings.number("p")
@@ -111,7 +113,9 @@ fn calibration(study: &Study, procedure: &Settings, is_calibrated: bool) -> Stri
 
 fn threshold(study: &Study, procedure: &Settings, rule: &Value) -> String {
     let Some(rule) = rule.call() else {
-        return format!("A participant was classed as positive when their prediction was at or above {rule}, a threshold fixed in advance.");
+        return format!(
+            "A participant was classed as positive when their prediction was at or above {rule}, a threshold fixed in advance."
+        );
     };
     let (weighted, target) = (weighted(study), || percent(rule.settings.number("at_least")));
     let choice = match rule.name.as_str() {

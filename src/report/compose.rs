@@ -55,7 +55,9 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
 
     // All the prose is checked, whether or not a template shows it.
     for (key, text) in input.manuscript.entries() {
-        if let Some(anchor) = resolve(&mut written(key, text, 0)?, &targets).filter(|_| !prose::is_partial(&input.results.study)) {
+        if let Some(anchor) =
+            resolve(&mut written(key, text, 0)?, &targets).filter(|_| !prose::is_partial(&input.results.study))
+        {
             return Err(in_prose(
                 key,
                 Error::NoAnchor { nearest: nearest(&anchor, targets.keys().map(String::as_str)), anchor },
@@ -127,7 +129,8 @@ fn resolve(blocks: &mut [Block], targets: &IndexMap<String, String>) -> Option<S
             let target = link.strip_prefix('#').map_or(Some(&link), |anchor| targets.get(anchor));
             if span.text.is_empty() {
                 span.text = target.map_or("[not in this report]", String::as_str).to_owned();
-                span.style.whole = target.is_some() && ["#table-", "#figure-"].iter().any(|kind| link.starts_with(kind));
+                span.style.whole =
+                    target.is_some() && ["#table-", "#figure-"].iter().any(|kind| link.starts_with(kind));
             }
             if target.is_none() {
                 span.link = None;

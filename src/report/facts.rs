@@ -94,10 +94,7 @@ pub fn practices(results: &Results) -> IndexMap<&str, Vec<Practice<'_>>> {
         let practice = |(text, names): (_, Vec<&str>)| {
             let fitted = study.models.iter().filter(|(_, model)| model.fitted).map(|(name, _)| name);
             let everyone = names.len() == study.models.len() || step != "threshold" && fitted.eq(&names);
-            Practice {
-                text,
-                models: names.iter().filter(|_| !everyone).map(|name| named(study, name)).collect(),
-            }
+            Practice { text, models: names.iter().filter(|_| !everyone).map(|name| named(study, name)).collect() }
         };
         (step, users.into_iter().map(practice).collect())
     };

@@ -11,8 +11,7 @@ pub const DISCRIMINATION: &[(&str, &str)] = &[
     ("average_precision", "Average precision"),
     ("brier", "Brier score"),
 ];
-pub const CALIBRATION: &[(&str, &str)] =
-    &[("citl", "CITL"), ("slope", "Calibration slope"), ("oe_ratio", "O:E ratio")];
+pub const CALIBRATION: &[(&str, &str)] = &[("citl", "CITL"), ("slope", "Calibration slope"), ("oe_ratio", "O:E ratio")];
 pub const CLASSIFICATION: &[(&str, &str)] = &[
     ("sensitivity", "Sensitivity"),
     ("specificity", "Specificity"),

@@ -51,7 +51,8 @@ fn cited(citation: &str, results: &Value, study: &Description) -> Result<String,
             }
         }
     };
-    let is_computed = ["performance.", "curves.", "analyses.", "models.", "best."].iter().any(|part| address.starts_with(part));
+    let is_computed =
+        ["performance.", "curves.", "analyses.", "models.", "best."].iter().any(|part| address.starts_with(part));
     if found.is_err() && is_computed && is_partial(study) {
         return Ok("[not computed in this run]".to_owned());
     }

@@ -126,5 +126,8 @@ fn the_harness_sees_errors_requests_and_the_width() {
     assert_eq!(page.evaluate("innerWidth"), 400);
     assert!(matches!(&page.requests()[..], [request] if request.ends_with("/absent.png")), "{:?}", page.requests());
     let errors = page.errors().join("\n");
-    assert!(["\"one\"", "two is not defined", "ERR_FILE_NOT_FOUND"].iter().all(|words| errors.contains(words)), "{errors}");
+    assert!(
+        ["\"one\"", "two is not defined", "ERR_FILE_NOT_FOUND"].iter().all(|words| errors.contains(words)),
+        "{errors}"
+    );
 }

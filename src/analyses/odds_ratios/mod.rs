@@ -152,7 +152,10 @@ fn method(Request { settings, labels, .. }: Request, setup: &Setup) -> String {
         )
         .as_str(),
         "The ratio is for an increase of one unit in a continuous predictor, and against the first level of a categorical one.",
-        when(has(|term| matches!(term, Term::Spline { .. })), "A spline's ratio is for its upper quartile against its lower."),
+        when(
+            has(|term| matches!(term, Term::Spline { .. })),
+            "A spline's ratio is for its upper quartile against its lower.",
+        ),
         when(
             has(|term| matches!(term, Term::Interaction(..))),
             "The adjusted ratio of a predictor in an interaction holds where the other is zero or at its first level.",

@@ -171,8 +171,11 @@ fn plan<'a>(
     let planned = planned.collect::<Result<Vec<_>, _>>()?;
     let method = method(settings, planner, &entries);
     Ok(Box::new(move |run| {
-        let mut analysis =
-            results::Analysis { title: "Contribution of each predictor".to_owned(), method: method.clone(), ..Default::default() };
+        let mut analysis = results::Analysis {
+            title: "Contribution of each predictor".to_owned(),
+            method: method.clone(),
+            ..Default::default()
+        };
         planned.iter().try_for_each(|explanation| explanation.add_to(&mut analysis, labels, run))?;
         Ok(present(analysis))
     }))
@@ -180,11 +183,8 @@ fn plan<'a>(
 
 fn method(settings: &Settings, planner: &Planner, entries: &[Entry]) -> String {
     let study = planner.base.study;
-    let explained = if words::is_tested(study) {
-        "the test data"
-    } else {
-        "the training set, since the study has no test set"
-    };
+    let explained =
+        if words::is_tested(study) { "the test data" } else { "the training set, since the study has no test set" };
     let source = if planner.base.partition(Role::Fit).is_some() { "the training set" } else { "the same data" };
     let what = format!(
         "We explained the final predicted risks of {}, after any imputation and calibration, by permutation SHAP on the \
@@ -229,8 +229,16 @@ fn present(mut analysis: results::Analysis) -> results::Analysis {
         Mark::Bars { label: label.clone(), x: Axis::new("estimate", "Mean absolute SHAP value") },
     );
     if let Some(start) = analysis.tables.get("waterfall").and_then(|steps| steps[0]["base"].as_f64()) {
-        let (x, shade) = (Axis::new("estimate", "SHAP value (change in predicted risk)"), Axis::new("shade", "Rank of the predictor's value"));
-        draw("SHAP values, with one point for each explained participant and predictor", Some("values"), &panel, Mark::Beeswarm { label, x, shade });
+        let (x, shade) = (
+            Axis::new("estimate", "SHAP value (change in predicted risk)"),
+            Axis::new("shade", "Rank of the predictor's value"),
+        );
+        draw(
+            "SHAP values, with one point for each explained participant and predictor",
+            Some("values"),
+            &panel,
+            Mark::Beeswarm { label, x, shade },
+        );
         let mark = Mark::Waterfall {
             label: "{label} = {value}".to_owned(),
             x: Axis::new("estimate", "Predicted risk"),

@@ -80,8 +80,7 @@ pub fn confusion(matrices: &[(String, &Confusion)], width: f64) -> Layout {
                 [(shares.false_positive, "false +"), (shares.true_negative, "true −")],
             ];
             let middle = |index: usize| LABELS + (index as f64 + 0.5) * cell;
-            for (index, (flag, outcome)) in [("Positive", "Event"), ("Negative", "No event")].into_iter().enumerate()
-            {
+            for (index, (flag, outcome)) in [("Positive", "Event"), ("Negative", "No event")].into_iter().enumerate() {
                 let y = top + (index as f64 + 0.5) * ROW;
                 canvas.text(flag, (middle(index), top - 9.0), SMALL, Anchor::Middle, INK);
                 canvas.text(outcome, (LABELS - 4.0, y), SMALL, Anchor::End, INK);

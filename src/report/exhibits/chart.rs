@@ -39,9 +39,7 @@ impl Source<'_> {
         let stated = stated.collect::<Vec<_>>().join(" ");
         let describe = |kind: &str, detail: String| format!("{kind}. {caption} {detail}").trim_end().to_owned();
         let rows = |kind: &str, rows: Rows| {
-            Figure::new(name, caption.clone(), describe(kind, stated.trim().to_owned()), |width| {
-                rows.draw(width)
-            })
+            Figure::new(name, caption.clone(), describe(kind, stated.trim().to_owned()), |width| rows.draw(width))
         };
         match &self.chart.mark {
             Mark::Intervals { label, x, reference, logarithmic } => rows(

@@ -117,7 +117,13 @@ impl Exhibits<'_> {
         }
     }
 
-    fn calibration(&mut self, name: &str, context: &str, models: &IndexMap<String, Curves>, slope: impl Fn(&str) -> String) -> Option<String> {
+    fn calibration(
+        &mut self,
+        name: &str,
+        context: &str,
+        models: &IndexMap<String, Curves>,
+        slope: impl Fn(&str) -> String,
+    ) -> Option<String> {
         let (x_title, y_title) = ("Predicted risk".to_owned(), "Observed risk".to_owned());
         let mut plot = Plot { x_title, y_title, joined: true, marked: true, diagonal: true, ..Plot::default() };
         for (model, curves) in models.iter().filter(|(_, curves)| !curves.calibration.is_empty()) {

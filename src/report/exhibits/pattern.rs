@@ -38,7 +38,8 @@ pub fn is_complete(pattern: &str, row: &Row) -> bool {
 }
 
 pub fn fill(pattern: &str, row: &Row, study: &Description) -> String {
-    let measurements = fields(pattern).filter(|(_, format)| *format == "m").filter_map(|(name, _)| row.get(name)?.as_f64());
+    let measurements =
+        fields(pattern).filter(|(_, format)| *format == "m").filter_map(|(name, _)| row.get(name)?.as_f64());
     let measured = Format::suiting(measurements.fold(0.0, |most, value| value.abs().max(most)));
     let piece = |piece| match piece {
         Piece::Text(text) => text.to_owned(),

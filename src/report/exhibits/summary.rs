@@ -55,7 +55,10 @@ impl Source<'_> {
         let ranked = |row: &&Row| format!("“{}” ({})", self.text(label, row), self.format(x).apply(value(row)));
         known.sort_by(|a, b| value(b).total_cmp(&value(a)));
         let text = match self.chart.mark {
-            Mark::Bars { .. } => format!("The {title} was largest for {}.", series(&known[..MOST_ROWS].iter().map(ranked).collect::<Vec<_>>())),
+            Mark::Bars { .. } => format!(
+                "The {title} was largest for {}.",
+                series(&known[..MOST_ROWS].iter().map(ranked).collect::<Vec<_>>())
+            ),
             _ => format!("The {title} ranged from {} to {}.", state(known.last()?), state(&known[0])),
         };
         Some(if pooled.is_empty() { text } else { format!("{text} It was {}.", all(&pooled)) })

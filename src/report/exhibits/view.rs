@@ -69,7 +69,8 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
     let stubs = sections.values().flat_map(IndexMap::keys).flatten().map(String::as_str);
     let glossary = context::glossary(headings.chain(stubs).chain([&*view.caption]));
     let general: Vec<String> = view.note.iter().map(|note| curled(note)).chain(glossary).collect();
-    let mut notes: Vec<Cell> = (!general.is_empty()).then(|| vec![Span::plain(general.join(" "))]).into_iter().collect();
+    let mut notes: Vec<Cell> =
+        (!general.is_empty()).then(|| vec![Span::plain(general.join(" "))]).into_iter().collect();
     if grid.rows.iter().flat_map(|row| &row.cells).any(|cell| plain_text(cell).contains(WITHHELD)) {
         notes.push(vec![Span::plain(match study.blind {
             true => {

@@ -35,7 +35,9 @@ fn a_blind_or_partial_run_says_so_where_the_prose_cites_what_it_lacks() {
         ["performance", "curves", "analyses"].iter().for_each(|part| results[part] = json!({}));
         assert_first_page(&results, &[notice]);
         let prose = "interpretation: It was {{ performance.later.full.m0.auc }}, as in [](#table-groups).";
-        Report::with(&results, prose, &[]).unwrap().shows("It was [not computed in this run], as in [not in this report].");
+        Report::with(&results, prose, &[])
+            .unwrap()
+            .shows("It was [not computed in this run], as in [not in this report].");
     }
 }
 
@@ -59,7 +61,9 @@ fn figures_of_single_participants_stay_in_the_private_folder() {
     project.run("");
     assert!(project.read("out/private/figures/why.svg").contains("Beeswarm"));
     assert!(project.path("out/private/tables/why.values.csv").exists());
-    assert!(!project.read("out/report.html").contains("Beeswarm") && !project.path("out/tables/why.values.csv").exists());
+    assert!(
+        !project.read("out/report.html").contains("Beeswarm") && !project.path("out/tables/why.values.csv").exists()
+    );
 }
 
 #[test]
@@ -104,7 +108,8 @@ fn the_checklist_has_the_statements_rows_and_follows_the_manuscript() {
     }
 
     let whole = Manuscript::skeleton().replace(": |\n", ": Written.\n");
-    let items = report::checklist(&serde_json::from_value(results.clone()).unwrap(), &Manuscript::parse(&whole).unwrap());
+    let items =
+        report::checklist(&serde_json::from_value(results.clone()).unwrap(), &Manuscript::parse(&whole).unwrap());
     assert!(items.iter().all(|item| item.state != State::Awaiting));
     let text = Report::with(&results, &whole, &[]).unwrap().markdown().text;
     assert!(!text.contains("Awaiting the author") && !text.contains("not in this report"));

@@ -11,7 +11,8 @@ fn text_is_never_taken_for_markup() {
     for text in ["Sodium < 135 & <b>falling</b>", "R&D <5", "*a* _b_ `c` [d](e) | &amp; \\ {{ 1 }} {#x} </svg> ]]>"] {
         let report = Report::of(&fixture::labelled(2, &|label| format!("{label} {text}")));
         for reading in report.readings() {
-            for label in ["A model of kidney injury", "adults", "Kidney injury", "Basic", "m1", "group 0", "Subgroups"] {
+            for label in ["A model of kidney injury", "adults", "Kidney injury", "Basic", "m1", "group 0", "Subgroups"]
+            {
                 reading.shows(&format!("{label} {text}"));
             }
             let cell = format!("group 1 {text}");
@@ -35,8 +36,12 @@ fn levels_of_the_data_are_taken_for_neither_markup_nor_formulas() {
     for (from, to) in [("blue", "R&D <5"), ("green", "=2+3"), (",red,", ",@home,")] {
         project.edit("data.csv", from, to);
     }
-    let levels: Vec<Value> =
-        at(&project.results(), "analyses.groups.tables.auc").as_array().unwrap().iter().map(|row| row["level"].clone()).collect();
+    let levels: Vec<Value> = at(&project.results(), "analyses.groups.tables.auc")
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["level"].clone())
+        .collect();
     assert_eq!(levels, ["=2+3", "@home", "R&D <5"]);
     let report = Report::read(&project.path("out"));
     for level in ["=2+3", "@home", "R&D <5"] {
@@ -66,7 +71,10 @@ fn column(report: &Report, index: usize) -> [Vec<String>; 3] {
 fn a_spreadsheet_gets_guarded_text_and_bare_numbers() {
     let report = Report::of(&with_rows("level", &[json!("=2+3"), json!("@home"), json!("+ve")]));
     let table = report.text("tables/groups.csv");
-    assert!(table.contains("\nm0,'=2+3,1200,0.0,-0.25,") && table.contains(",'@home,") && table.contains(",'+ve,"), "{table}");
+    assert!(
+        table.contains("\nm0,'=2+3,1200,0.0,-0.25,") && table.contains(",'@home,") && table.contains(",'+ve,"),
+        "{table}"
+    );
 }
 
 #[test]
@@ -100,6 +108,14 @@ fn zero_has_no_sign() {
 fn yaml_changes_the_type_of_no_word() {
     let manuscript = "funding: no\nconflicts: NO\nprotocol: on\nregistration: 2.10\nkeywords: [no, 2.10, 007]\nauthors: 1e3\nethics: true";
     let report = Report::with(&fixture::results(1), manuscript, &[]).unwrap();
-    let typed = ["Funding\nno\n", "interests\nNO\n", "Protocol\non\n", "Registration\n2.10\n", "\nno; 2.10; 007\n", "\n1e3\n", "Ethics\ntrue\n"];
+    let typed = [
+        "Funding\nno\n",
+        "interests\nNO\n",
+        "Protocol\non\n",
+        "Registration\n2.10\n",
+        "\nno; 2.10; 007\n",
+        "\n1e3\n",
+        "Ethics\ntrue\n",
+    ];
     typed.iter().for_each(|words| report.shows(words));
 }

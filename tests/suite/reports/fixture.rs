@@ -8,7 +8,19 @@ use prespec::results::Results;
 use serde_json::{Map, Value, json};
 
 pub const METRICS: [&str; 13] = [
-    "auc", "average_precision", "brier", "citl", "slope", "oe_ratio", "sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "mcc",
+    "auc",
+    "average_precision",
+    "brier",
+    "citl",
+    "slope",
+    "oe_ratio",
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "npv",
+    "accuracy",
+    "f1",
+    "mcc",
 ];
 
 fn object<Key: ToString>(keys: impl IntoIterator<Item = Key>, mut value: impl FnMut(usize, &str) -> Value) -> Value {
@@ -55,7 +67,9 @@ fn model(index: usize) -> Value {
 }
 
 fn study(models: &[String], label: &dyn Fn(&str) -> String) -> Value {
-    let procedure = object(["impute", "encode", "tuning", "calibrate", "threshold"], |_, step| json!(format!("The step {step} was taken.")));
+    let procedure = object(["impute", "encode", "tuning", "calibrate", "threshold"], |_, step| {
+        json!(format!("The step {step} was taken."))
+    });
     let described = |_, name: &str| {
         json!({"label": label(name), "learner": "logistic", "call": "logistic()", "fitted": true, "rebalances": false,
                "method": "logistic regression with a ridge penalty", "procedure": procedure})
@@ -97,7 +111,9 @@ fn analysis(models: &[String], label: &dyn Fn(&str) -> String) -> Value {
                "estimate": value, "lower": value - 0.05, "upper": value + 0.05, "p": 0.0014 + 0.01 * index as f64})
     };
     let points = models.iter().flat_map(|model| (1..9).map(move |step| (model, f64::from(step) / 10.0)));
-    let points = points.enumerate().map(|(index, (model, x))| json!({"model": model, "x": x, "y": 0.3 - 0.5 * x + 0.002 * index as f64}));
+    let points = points
+        .enumerate()
+        .map(|(index, (model, x))| json!({"model": model, "x": x, "y": 0.3 - 0.5 * x + 0.002 * index as f64}));
     let axis = |field: &str| json!({"field": field, "title": label(field)});
     let chart = |table: Option<&str>, mark: Value| json!({"caption": label("A chart"), "table": table, "mark": mark});
     let heading = |text: &str, pattern: &str| json!({"text": text, "patterns": [pattern]});
@@ -126,9 +142,13 @@ fn analysis(models: &[String], label: &dyn Fn(&str) -> String) -> Value {
 /// A weighted study of some models in two scenarios. Every label passes through `label`.
 pub fn labelled(models: usize, label: &dyn Fn(&str) -> String) -> Value {
     let models: Vec<String> = (0..models).map(|index| format!("m{index}")).collect();
-    let by_model = |value: &dyn Fn(usize, usize) -> Value| object(["basic", "full"], |scenario, _| object(&models, |model, _| value(scenario, model)));
+    let by_model = |value: &dyn Fn(usize, usize) -> Value| {
+        object(["basic", "full"], |scenario, _| object(&models, |model, _| value(scenario, model)))
+    };
     let metrics = |scenario: usize, model: usize| {
-        object(METRICS, |metric, _| estimate(0.8502 - 0.06 * metric as f64 + 0.024 * scenario as f64 + 0.002 * model as f64))
+        object(METRICS, |metric, _| {
+            estimate(0.8502 - 0.06 * metric as f64 + 0.024 * scenario as f64 + 0.002 * model as f64)
+        })
     };
     let finding = |name: &str, level: &str, waived: bool| json!({"name": name, "level": level, "message": label(&format!("about {name}")), "waived": waived});
     let mut test = group(2_000, 400);
@@ -177,18 +197,32 @@ impl Report {
         Self::drawn(results, manuscript, templates, &|_, _| Some(Vec::new()))
     }
 
-    pub fn drawn(results: &Value, manuscript: &str, templates: &[(&str, &str)], drawn: report::Drawn) -> Result<Self, report::Error> {
+    pub fn drawn(
+        results: &Value,
+        manuscript: &str,
+        templates: &[(&str, &str)],
+        drawn: report::Drawn,
+    ) -> Result<Self, report::Error> {
         let results: Results = serde_json::from_value(results.clone()).unwrap();
-        let templates: IndexMap<_, _> = templates.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
+        let templates: IndexMap<_, _> =
+            templates.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect();
         let manuscript = Manuscript::parse(manuscript)?;
-        let input = Input { results: &results, study_name: "kidney.study", study_text: STUDY_TEXT, study_sha256: &"5".repeat(64), manuscript: &manuscript, templates: &templates };
+        let input = Input {
+            results: &results,
+            study_name: "kidney.study",
+            study_text: STUDY_TEXT,
+            study_sha256: &"5".repeat(64),
+            manuscript: &manuscript,
+            templates: &templates,
+        };
         Ok(Self(report::render(&input, drawn)?.into_iter().collect()))
     }
 
     /// What a run wrote.
     pub fn read(folder: &std::path::Path) -> Self {
         let files = ["", "figures", "tables"].into_iter().flat_map(|part| {
-            let entries = std::fs::read_dir(folder.join(part)).unwrap().flatten().filter(|entry| entry.path().is_file());
+            let entries =
+                std::fs::read_dir(folder.join(part)).unwrap().flatten().filter(|entry| entry.path().is_file());
             entries.map(move |entry| {
                 let path = format!("{part}/{}", entry.file_name().display());
                 (path.trim_start_matches('/').to_owned(), std::fs::read(entry.path()).unwrap())

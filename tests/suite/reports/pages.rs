@@ -52,7 +52,9 @@ fn the_demo_is_sound() {
 #[test]
 #[ignore = "needs chromium"]
 fn one_model_or_twelve_with_long_labels_is_sound() {
-    let long = |label: &str| format!("{label}, as measured on admission by the ward's own staff (Hydroxymethylglutaryl_CoA_reductase)");
+    let long = |label: &str| {
+        format!("{label}, as measured on admission by the ward's own staff (Hydroxymethylglutaryl_CoA_reductase)")
+    };
     for results in [fixture::results(1), fixture::labelled(12, &long)] {
         let folder = TempDir::new().unwrap();
         Report::of(&results).save(folder.path());

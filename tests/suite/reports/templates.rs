@@ -3,7 +3,8 @@
 use super::fixture::{self, Report};
 use crate::project::Project;
 
-const STUDY: &str = "study \"Edits\" { manuscript = \"m.yaml\" }\nintervals = bootstrap(replicates = 50)\nmodel m = logistic()";
+const STUDY: &str =
+    "study \"Edits\" { manuscript = \"m.yaml\" }\nintervals = bootstrap(replicates = 50)\nmodel m = logistic()";
 
 #[test]
 fn editing_prose_or_a_template_computes_nothing() {
@@ -37,7 +38,8 @@ fn the_command_writes_the_built_in_templates_and_keeps_edited_ones() {
 
 #[test]
 fn what_a_template_leaves_out_goes_to_the_supplement() {
-    let report = Report::with(&fixture::results(1), "", &[("results.md", "## Results\n{{ table('groups') }}")]).unwrap();
+    let report =
+        Report::with(&fixture::results(1), "", &[("results.md", "## Results\n{{ table('groups') }}")]).unwrap();
     let reading = report.markdown();
     reading.shows("Table 1. Differences");
     assert!(reading.between("Appendix", "TRIPOD+AI checklist").contains(". Flow of participants"));

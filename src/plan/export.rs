@@ -1,10 +1,13 @@
 //! The files of the fitted models.
 
+mod inputs;
+
 use super::Plan;
 use crate::engine::{FINGERPRINT, Failure, Ref, Run};
-use crate::lang::OutcomeRule;
+use crate::lang::{Criterion, OutcomeRule};
 use crate::learn::Fit;
-use crate::tasks::{About, ModelFile, Named};
+use crate::tasks::ModelFile;
+use crate::tasks::model_file::{About, FollowUp, Named};
 
 impl Plan<'_> {
     /// The model of this scenario and name, which was fitted here.
@@ -23,19 +26,29 @@ impl Plan<'_> {
         let planned = self.models.iter().find(|planned| planned.scenario == scenario && planned.name == name);
         let (setup, predictor) = planned.and_then(|planned| planned.predictor.as_ref()).expect("the model was fitted");
         let study = &self.checked.study;
-        let named = |name: &str, label: Option<&String>| Named {
+        let named = |name: &str, label: &Option<String>| Named {
             name: name.to_owned(),
-            label: label.map_or(name, String::as_str).to_owned(),
+            label: label.as_deref().unwrap_or(name).to_owned(),
         };
+        let follow_up = match &study.outcome.rule {
+            OutcomeRule::Binary { .. } => None,
+            OutcomeRule::TimeToEvent { time, horizon, .. } => {
+                let rule = time.to_string();
+                Some(FollowUp { horizon: *horizon, time: self.checked.labels.get(&rule).cloned().unwrap_or(rule) })
+            }
+        };
+        let criterion =
+            |line: &Criterion| (line.include, line.label.clone().unwrap_or_else(|| line.condition.to_string()));
         let about = About {
-            model: named(name, study.models[name].label.as_ref()),
-            outcome: named(&study.outcome.name, study.outcome.label.as_ref()),
-            horizon: if let OutcomeRule::TimeToEvent { horizon, .. } = study.outcome.rule {
-                Some(horizon)
-            } else {
-                None
-            },
-            predictors: setup.predictors.iter().map(|name| named(name, self.checked.labels.get(name))).collect(),
+            written_by: env!("CARGO_PKG_VERSION").to_owned(),
+            study: study.title.clone(),
+            scenario: named(scenario, &study.scenarios[scenario].label),
+            model: named(name, &study.models[name].label),
+            outcome: named(&study.outcome.name, &study.outcome.label),
+            follow_up,
+            criteria: study.cohort.iter().map(criterion).collect(),
+            ids: study.datasets.iter().filter_map(|dataset| Some(dataset.id.as_ref()?.value.clone())).collect(),
+            predictors: inputs::describe(self.checked, &setup.predictors),
             finish: predictor.finishing.read(run)?,
         };
         Ok((about, predictor.fit))

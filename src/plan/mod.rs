@@ -10,6 +10,7 @@ mod only;
 mod predictions;
 pub mod privacy;
 mod procedure_words;
+pub mod rules;
 mod saved;
 
 use indexmap::IndexMap;
@@ -17,6 +18,7 @@ use indexmap::IndexMap;
 pub use checked::Checked;
 pub use collect::Collected;
 pub use only::only;
+pub use predictions::cell;
 
 use crate::analyses::{self, ANALYSES, Collect, Request};
 use crate::engine::{Graph, Kind, Ref};

@@ -10,7 +10,7 @@ use crate::engine::{Failure, Run};
 use crate::report::guard_cell;
 
 /// Text as one cell that a spreadsheet will not run.
-fn cell(text: &str) -> String {
+pub fn cell(text: &str) -> String {
     let text = if text.parse::<f64>().is_ok() { text.into() } else { guard_cell(text) };
     if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_string() }
 }

@@ -5,7 +5,7 @@ mod convert;
 mod evaluating;
 mod finishing;
 mod fitting;
-mod model_file;
+pub mod model_file;
 mod planner;
 mod rows;
 
@@ -14,7 +14,7 @@ pub use convert::{design_resampling, estimate, feature, frame, json, subjects};
 pub use evaluating::{Evaluate, Evaluation, Measure, Observed};
 pub use finishing::{Finishing, Predictor};
 pub use fitting::{Prepared, Summarise, Summary};
-pub use model_file::{About, ModelFile, ModelFileError, Named};
+pub use model_file::ModelFile;
 pub use planner::{
     Choice, Entry, GIVEN, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which,
     outer_folds,

@@ -1,8 +1,10 @@
 //! The mean probability of members that each learn from all of the rarer class and as many of the other.
 
+use std::cell::Cell;
+
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Model;
 use crate::kernels::{Matrix, Seed, add_scaled, sum};
@@ -196,8 +198,20 @@ pub struct Ensemble {
 
 #[derive(Serialize, Deserialize)]
 struct Member {
+    #[serde(deserialize_with = "unnested")]
     model: Model,
     sigmoid: Option<Sigmoid>,
+}
+
+/// A damaged file could nest ensembles until the stack overflows, before any check could see it.
+fn unnested<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Model, D::Error> {
+    thread_local!(static IN_MEMBER: Cell<bool> = const { Cell::new(false) });
+    if IN_MEMBER.replace(true) {
+        return Err(serde::de::Error::custom("an ensemble inside an ensemble"));
+    }
+    let model = Model::deserialize(deserializer);
+    IN_MEMBER.set(false);
+    model
 }
 
 impl Member {
@@ -207,6 +221,10 @@ impl Member {
 }
 
 impl Ensemble {
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.members.iter().map(|member| &member.model)
+    }
+
     fn mean(&self, rows: usize, scores: impl Fn(usize) -> Vec<f64> + Sync) -> Vec<f64> {
         let mut totals = vec![0.0; rows];
         in_waves(self.members.len(), scores, |_, scores| add_scaled(&mut totals, 1.0, &scores));

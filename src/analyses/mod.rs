@@ -7,9 +7,15 @@ mod compare;
 mod cross_validation;
 mod decision_curve;
 mod ensemble_size;
+mod fairness;
+mod instability;
+mod leave_one_out;
 mod missingness;
 mod odds_ratios;
+mod optimism;
+mod recalibration;
 mod refit;
+pub mod sample_size;
 mod shap;
 mod shared;
 mod subgroups;
@@ -25,16 +31,22 @@ use crate::tasks::Planner;
 pub const ANALYSES: &[Analysis] = &[
     characteristics::ANALYSIS,
     missingness::ANALYSIS,
+    sample_size::ANALYSIS,
     odds_ratios::ANALYSIS,
     compare::ANALYSIS,
     calibration::ANALYSIS,
     decision_curve::ANALYSIS,
     subgroups::ANALYSIS,
+    fairness::ANALYSIS,
+    recalibration::ANALYSIS,
     refit::ANALYSIS,
     ablation::ANALYSIS,
     shap::ANALYSIS,
     cross_validation::ANALYSIS,
     ensemble_size::ANALYSIS,
+    optimism::ANALYSIS,
+    instability::ANALYSIS,
+    leave_one_out::ANALYSIS,
 ];
 
 pub struct Analysis {

@@ -96,6 +96,12 @@ pub struct Draws {
     pub degrees_of_freedom: Option<f64>,
 }
 
+impl From<Undefined> for Draws {
+    fn from(reason: Undefined) -> Self {
+        Self { estimate: Err(reason), replicates: Vec::new(), range: UNBOUNDED, degrees_of_freedom: None }
+    }
+}
+
 impl Draws {
     pub fn within(self, range: [f64; 2]) -> Self {
         Self { range, ..self }

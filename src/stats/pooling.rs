@@ -1,11 +1,12 @@
 //! One estimate from several: over imputations, and over centres.
 
-use libm::log;
+use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 
 use super::distribution::{critical_value, solve_rising};
 use super::totals::total;
-use super::{Estimate, Undefined};
+use super::{Estimate, Metric, Undefined};
+use crate::kernels::{expit, logit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Pooled {
@@ -83,6 +84,27 @@ pub fn random_effects(estimates: &[f64], variances: &[f64]) -> Result<RandomEffe
         i_squared: best.tau_squared / (best.tau_squared + degrees / at(0.0).trace),
         prediction: [best.mean - margin, best.mean + margin],
     })
+}
+
+/// Pools a metric where it is nearest to normal: a share as its logit, and a ratio as its logarithm. Standard errors go
+/// there by the delta method, and `tau_squared` stays there. Also gives how many centres have an interval, and so count.
+pub fn pool_metric(metric: Metric, centres: &[Estimate]) -> (usize, Result<RandomEffects, Undefined>) {
+    type Function = fn(f64) -> f64;
+    let (link, derivative, inverse): (Function, Function, Function) = match metric.range() {
+        [0.0, 1.0] => (logit, |share| 1.0 / (share * (1.0 - share)), expit),
+        [0.0, _] => (log, f64::recip, exp),
+        _ => (|value| value, |_| 1.0, |value| value),
+    };
+    let usable = centres.iter().filter_map(|centre| centre.lower.and(centre.estimate.zip(centre.se)));
+    let (estimates, variances): (Vec<f64>, Vec<f64>) = usable
+        .map(|(estimate, se)| (link(estimate), (se * derivative(estimate)) * (se * derivative(estimate))))
+        .unzip();
+    let back = |pooled: RandomEffects| RandomEffects {
+        mean: pooled.mean.map(inverse),
+        prediction: pooled.prediction.map(inverse),
+        ..pooled
+    };
+    (estimates.len(), random_effects(&estimates, &variances).map(back))
 }
 
 /// The fit at one variance between centres. The likelihood and its score are doubled.

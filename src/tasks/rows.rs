@@ -49,7 +49,7 @@ pub(super) enum Pick {
     Bootstrap {
         seed: u64,
     },
-    /// The rows of this group, or those of all the others. `groups` covers the whole partition.
+    /// The rows of this group, or those of the persons who have none in it. `groups` covers the whole partition.
     Group {
         groups: Ref<Vec<u32>>,
         group: u32,
@@ -77,8 +77,16 @@ impl Rows {
                 Pick::Fold { seed, folds, fold, inside } => {
                     matching(folds::folds(&subjects, folds, Seed(seed)), fold as u32, inside)
                 }
-                Pick::Group { groups, group, inside } => {
-                    matching(select(&inputs.get(groups)?, &positions), group, inside)
+                Pick::Group { groups, group, inside: true } => {
+                    matching(select(&inputs.get(groups)?, &positions), group, true)
+                }
+                Pick::Group { groups, group, inside: false } => {
+                    let (unit_of, units) = folds::units(&subjects);
+                    let mut is_inside = vec![0; units];
+                    for (&unit, own) in unit_of.iter().zip(select(&inputs.get(groups)?, &positions)) {
+                        is_inside[unit as usize] |= u32::from(own == group);
+                    }
+                    matching(select(&is_inside, &unit_of), 1, false)
                 }
                 Pick::Bootstrap { seed } => {
                     // The copies of a row are one person, or later folds would test on what they learned.

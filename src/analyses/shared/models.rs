@@ -75,6 +75,11 @@ pub fn model_names(planner: &mut Planner, entries: &[Entry]) -> Vec<Chosen<Strin
     entries.iter().map(name).collect()
 }
 
+/// The fields that start the rows about an entry's own fit rows.
+pub fn fit_row(entry: &Entry, model: &Chosen<String>, run: &Run) -> Result<Row, Failure> {
+    Ok(super::folds::row(entry, model, run)?.with("partition", "fit"))
+}
+
 /// A model in a reported partition.
 pub struct Assessed<'a> {
     pub entry: Entry,

@@ -1,7 +1,8 @@
 //! Pieces of the methods text.
 
+use crate::data::Role;
 use crate::lang::{OutcomeRule, Study, list};
-use crate::tasks::{Entry, Which};
+use crate::tasks::{Entry, Population, Which};
 
 pub fn model(study: &Study, name: &str) -> String {
     study.models.get(name).and_then(|model| model.label.as_deref()).unwrap_or(name).to_owned()
@@ -25,10 +26,10 @@ pub fn entry(study: &Study, entry: &Entry) -> String {
     let place = if entry.is_given() || study.scenarios.len() == 1 {
         String::new()
     } else {
-        format!(" in the scenario “{}”", scenario(study, &entry.scenario))
+        format!(" with the predictor set “{}”", scenario(study, &entry.scenario))
     };
     match &entry.model {
-        Which::Named(name) => format!("the model “{}”{place}", model(study, name)),
+        Which::Named(name) => format!("“{}”{place}", model(study, name)),
         Which::Best => format!("the best model{place}"),
     }
 }
@@ -60,8 +61,18 @@ pub fn replicates(study: &Study) -> String {
     )
 }
 
+/// What was redone in each fold, sample or other `part` of a resampling.
+pub fn repeated(population: Population, part: &str) -> String {
+    let calibration = format!(" Every {part} used the same calibration set.");
+    format!(
+        "The whole procedure, with any imputation, selection, tuning, calibration and choice of threshold, was run again \
+         in each {part}.{}",
+        when(population.partition(Role::Calibration).is_some(), &calibration)
+    )
+}
+
 pub const BEST_IN_FOLDS: &str = "The best model was chosen afresh in each fold, and is shown under the name of the one \
-    that won on all the fit rows.";
+    that won on the whole training set.";
 
 pub fn has_best(entries: &[Entry]) -> bool {
     entries.iter().any(|entry| entry.model == Which::Best)
@@ -75,7 +86,7 @@ pub fn origin(study: &Study, entries: &[Entry]) -> String {
         when(is_pooled && has_best(entries), BEST_IN_FOLDS),
         when(
             !is_pooled && has_best(entries),
-            "The best model is the one with the best tuning score, which no test row affects.",
+            "The best model is the one with the best tuning score, which the test data do not affect.",
         ),
     ])
 }

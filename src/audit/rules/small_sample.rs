@@ -1,10 +1,11 @@
+use crate::analyses::sample_size::{UNINFORMED, frequency, parameters};
 use crate::audit::evidence::Data;
 use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::thousands;
-use crate::data::Outcome;
-use crate::lang::{Level, Term};
-use crate::stats::sample_size::{Expected, Frequency, development};
+use crate::lang::Level;
+use crate::stats::sample_size::development;
+use crate::tasks::Population;
 
 pub const RULE: Rule = Rule {
     name: "small_sample",
@@ -26,31 +27,15 @@ fn check(data: &Data) -> Vec<Concern> {
     let Some(fit) = cohort.partition("fit").filter(|_| learners(data.study).next().is_some()) else {
         return Vec::new();
     };
-    let (rows, events) = (fit.rows.len() as f64, cohort.outcome.events(&fit.rows) as f64);
-    let frequency = match &cohort.outcome {
-        Outcome::Binary(_) => Frequency::Binary { prevalence: events / rows },
-        Outcome::TimeToEvent { time, horizon, .. } => {
-            let follow_up: f64 = fit.rows.iter().map(|&row| time[row as usize]).sum();
-            Frequency::TimeToEvent { rate: events / follow_up, mean_follow_up: follow_up / rows, horizon: *horizon }
-        }
-    };
-    let width = |name: &String| match &cohort.columns[name] {
-        column if column.levels().is_some() => column.select(&fit.rows).distinct().saturating_sub(1),
-        _ => 1,
-    };
-    let parameters = |term: &Term| match term {
-        Term::Plain(name) => width(name),
-        Term::Spline { knots, .. } => knots - 1,
-        Term::Interaction(first, second) => width(first) * width(second),
-        Term::AllExcept(_) => 0,
-    };
+    let (frequency, events) = (frequency(cohort, &fit.rows), cohort.outcome.events(&fit.rows));
+    let population = Population { variant: None, study: data.study, cohort };
     let mut concerns = Vec::new();
     for (name, scenario) in &data.study.scenarios {
-        let parameters: usize = scenario.terms.iter().map(parameters).sum();
-        let Ok(needed) = development(frequency, parameters, Expected::ShareOfMaximum(0.15)) else { continue };
+        let parameters = parameters(population, name, &fit.rows);
+        let Ok(needed) = development(frequency, parameters, UNINFORMED) else { continue };
         if needed.rows > fit.rows.len() as u64 {
             // The minimum follows from the number of cases, and would give a small one away.
-            let least = match data.counts.share(events as usize, fit.rows.len()) {
+            let least = match data.counts.share(events, fit.rows.len()) {
                 Some(_) => format!("at least {} rows", thousands(needed.rows as usize)),
                 None => "more rows".to_owned(),
             };

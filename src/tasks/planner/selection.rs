@@ -79,7 +79,7 @@ impl Selection {
         )
     }
 
-    /// The rows outside one group, and those in it. `groups` has an entry for each row of the partition.
+    /// The rows of the persons who have none in one group, and the rows in it. `groups` has an entry for each row of the partition.
     pub fn apart(&self, groups: Ref<Vec<u32>>, group: u32) -> (Self, Self) {
         let seed = self.seed.derive("group", group as usize);
         let side =

@@ -9,6 +9,7 @@ mod engine;
 mod findings;
 mod journals;
 mod language;
+mod layers;
 mod learners;
 mod privacy;
 mod project;

@@ -50,7 +50,13 @@ def simulate(rows: int) -> pd.DataFrame:
 
 
 def candidates() -> dict[str, list[Any]]:
-    shared = {"learning_rate": 0.1, "reg_lambda": 1, "min_child_weight": 1, "min_child_samples": 1, "verbose": -1}
+    shared: dict[str, Any] = {
+        "learning_rate": 0.1,
+        "reg_lambda": 1,
+        "min_child_weight": 1,
+        "min_child_samples": 1,
+        "verbose": -1,
+    }
     return {
         "logistic": [LogisticRegression(C=c, max_iter=1000) for c in PENALTIES],
         "boosting": [LGBMClassifier(n_estimators=TREES, max_depth=d, num_leaves=2**d, **shared) for d in DEPTHS],

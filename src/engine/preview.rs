@@ -128,11 +128,9 @@ fn difference(name: &str, before: &Json, now: &Json) -> Option<String> {
     match (before, now) {
         _ if before == now => None,
         (Json::Object(old), Json::Object(new)) if old.keys().eq(new.keys()) => {
-            // A capital marks a variant of an enum, which names a type of value and not a setting.
-            let inner = |key: &'_ str| {
-                if key.starts_with(char::is_uppercase) && !name.is_empty() { name.to_owned() } else { key.to_owned() }
-            };
-            old.iter().find_map(|(key, value)| difference(&inner(key), value, &new[key]))
+            // A variant of an enum, marked by its capital, and a call's name say what a setting is, and not which.
+            let is_setting = |key: &str| name.is_empty() || !(key.starts_with(char::is_uppercase) || key == "name");
+            old.iter().find_map(|(key, value)| difference(if is_setting(key) { key } else { name }, value, &new[key]))
         }
         (Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
             // A list of two that starts with the same text is a name and its value.

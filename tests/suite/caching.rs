@@ -88,10 +88,13 @@ fn no_path_or_time_is_in_a_key() {
 #[test]
 fn a_grid_value_costs_its_own_folds_and_the_final_fit_if_it_wins() {
     let project = after_a_run();
-    let losing = rerun(&project, "a.study", "tune(0.0001,", "tune(0.00001, 0.0001,", &[("holdout", 5)]);
+    // So strong a lasso keeps no predictor. A third such candidate ties and loses, and a weak one wins.
+    project.edit("a.study", "logistic(c", "logistic(l1 = 1, c");
+    project.run("");
+    let losing = rerun(&project, "a.study", "0.0003)", "0.0003, 0.0002)", &[("holdout", 5)]);
     // Its folds, its score, and the two tasks that pick the winner.
     assert_eq!((&losing["fits"], &losing["computed"]), (&5.into(), &8.into()));
-    assert_eq!(rerun(&project, "a.study", "0.0003)", "0.0003, 1)", &[("holdout", 5)])["fits"], 6);
+    assert_eq!(rerun(&project, "a.study", "0.0002)", "0.0002, 1)", &[("holdout", 5)])["fits"], 6);
     assert_eq!(at(&project.results(), "models.all.ridge.settings.c"), 1);
 }
 
@@ -212,7 +215,8 @@ fn runs_can_share_an_empty_cache() {
 
 fn objects(project: &Project) -> Vec<std::path::PathBuf> {
     let files = walkdir::WalkDir::new(project.path(".prespec/objects")).sort_by_file_name().into_iter().flatten();
-    files.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+    let is_whole = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().contains('.');
+    files.filter(|entry| entry.file_type().is_file() && is_whole(entry)).map(walkdir::DirEntry::into_path).collect()
 }
 
 #[test]
@@ -227,10 +231,7 @@ fn a_hundred_kills_lose_nothing_and_change_nothing() {
         std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..5_000 + 30 * kill * kill)));
         child.kill().unwrap();
         child.wait().unwrap();
-        let whole = objects(&project)
-            .iter()
-            .filter(|path| !path.file_name().unwrap().to_string_lossy().starts_with('.'))
-            .count();
+        let whole = objects(&project).len();
         assert!(whole >= stored);
         stored = whole;
     }
@@ -248,7 +249,8 @@ fn damaged_objects_are_reported_and_computed_again() {
     *bytes.last_mut().unwrap() ^= 1;
     fs::write(&objects[1], bytes).unwrap();
     project.refuse("cache check", "2 damaged objects");
-    assert_eq!(project.run("")["computed"], 2);
+    // One of the two may be the record of the last run, which is no task.
+    assert!(matches!(project.run("")["computed"].as_u64(), Some(1 | 2)));
     assert!(project.read("out/results.json") == before);
     project.succeed("cache check");
 }

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 from joblib import Parallel, delayed
 from lightgbm import LGBMClassifier
 from numpy.typing import NDArray
@@ -120,6 +121,6 @@ if __name__ == "__main__":
         case ["--peer"]:
             peer()
         case ["--simulate", rows]:
-            simulate(int(rows)).to_csv("table.csv", index=False)
+            pyarrow.csv.write_csv(pyarrow.Table.from_pandas(simulate(int(rows))), "table.csv")
         case _:
             main()

@@ -83,7 +83,7 @@ interpretation: |
   The direction agrees with the original study. However, a single linear discriminant reached
   {{ performance.validation.published.lda.auc }}, and the support vector ensemble
   {{ performance.validation.published.easy_svm.auc }}. Ensembles thus repaired learners that suffer from unbalanced
-  classes, and did little more. Most of the gain came from the first few members ([](#figure-growth)).
+  classes, and did little more. Members beyond the first few added little ([](#figure-growth)).
 
   Rebalancing has a cost. The ratio of observed to expected events was
   {{ performance.validation.published.easy_lda.oe_ratio }} for the discriminant ensemble, and

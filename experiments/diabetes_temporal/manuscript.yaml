@@ -14,7 +14,7 @@ abstract_data: >
   2015–2018 for testing.
 abstract_setting: NHANES samples the civilian population of the United States who do not live in institutions.
 abstract_conclusion: >
-  Adding lipids raised the AUC more than the choice between logistic regression and boosting did. The models recognise
+  Boosting gained little over logistic regression without lipids, and somewhat more with them. The models recognise
   diabetes that is already present, most of it diagnosed, and have not been shown to find new cases.
 
 background: |
@@ -86,7 +86,8 @@ interpretation: |
   logistic regression. The paired difference between symmetric boosting and logistic regression was
   {{ analyses.against_logistic[scenario=lab, model=symmetric]:4 }} with lipids, and
   {{ analyses.against_logistic[scenario=non_lab, model=symmetric]:4 }} without them. Adding the lipids to logistic
-  regression itself gave {{ analyses.lipid_gain[model=logistic]:4 }}. What was measured thus mattered more than how it was modelled.
+  regression itself gave {{ analyses.lipid_gain[model=logistic]:4 }}. Two blood tests thus added at least as much
+  as a change of model did, and all of these gains are small.
 
   One threshold did not serve all ages alike. Its sensitivity was
   {{ analyses.groups[by=age_group, level="under 45", metric=sensitivity] }} under 45 years, and

@@ -134,7 +134,7 @@ fn present(rows: Vec<Row>, method: String) -> results::Analysis {
         ..View::default()
     };
     let chart =
-        Chart { panel: apart(&rows), ..interval_chart(caption, "Without {dropped}", "Difference in AUC", Some(0.0)) };
+        Chart { panel: apart(&rows), ..interval_chart(caption, "{dropped}", "Change in AUC when left out", Some(0.0)) };
     results::Analysis {
         title: "Contribution of groups of predictors".to_owned(),
         method,

@@ -31,7 +31,7 @@ fn percent(share: f64) -> String {
 
 fn imputation(rule: &Call) -> String {
     if rule.name == "median_mode" {
-        return "A missing value was replaced by the median of a continuous predictor, or by the most common level of a \
+        return "Any missing value was replaced by the median of a continuous predictor, or by the most common level of a \
                 categorical one. Both were unweighted, and were taken afresh from the training data of each fit."
             .to_owned();
     }

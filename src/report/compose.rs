@@ -17,33 +17,29 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
         let cited = prose::cite(text, &results, &input.results.study);
         cited.and_then(|text| markdown::parse(&text, level, None)).map_err(|cause| in_prose(key, cause))
     };
+    let prose = |key: &str, level: usize| {
+        let asks = asks(key).ok_or_else(|| unknown("prose", key, KEYS.iter().map(|(key, _)| *key)))?;
+        let awaited = key == "authors" || checklist.iter().any(|item| item.awaits.contains(&key));
+        match input.manuscript.get(key) {
+            Some(text) => written(key, text, level),
+            None => Ok(awaited.then(|| gap(key, asks)).into_iter().collect()),
+        }
+    };
     let tables = exhibits.tables.keys().map(|name| ("table", name.as_str()));
     let all: Vec<_> = tables.chain(exhibits.figures.keys().map(|name| ("figure", name.as_str()))).collect();
     let place = |kind: &str, name: &str, level: usize, remaining: &[(&'a str, &'a str)]| {
-        let unknown = |kind: &str, known: Vec<&str>| Error::UnknownPart {
-            kind: kind.to_owned(),
-            name: name.to_owned(),
-            nearest: nearest(name, known),
-        };
         let names = |all: &[(&'a str, &'a str)], kind: &str| -> Vec<&str> {
             all.iter().filter(|one| one.0 == kind).map(|one| one.1).collect()
         };
         match kind {
-            "table" | "figure" => {
-                exhibit(exhibits, kind, name).map(|block| vec![block]).ok_or_else(|| unknown(kind, names(&all, kind)))
-            }
+            "table" | "figure" => exhibit(exhibits, kind, name)
+                .map(|block| vec![block])
+                .ok_or_else(|| unknown(kind, name, names(&all, kind))),
             "remaining" if ["table", "figure"].contains(&name) => {
                 Ok(names(remaining, name).into_iter().filter_map(|one| exhibit(exhibits, name, one)).collect())
             }
-            "remaining" => Err(unknown(kind, vec!["table", "figure"])),
-            _ => {
-                let asks = asks(name).ok_or_else(|| unknown("prose", KEYS.iter().map(|(key, _)| *key).collect()))?;
-                let awaited = name == "authors" || checklist.iter().any(|item| item.awaits.contains(&name));
-                match input.manuscript.get(name) {
-                    Some(text) => written(name, text, level),
-                    None => Ok(awaited.then(|| gap(name, asks)).into_iter().collect()),
-                }
-            }
+            "remaining" => Err(unknown(kind, name, ["table", "figure"])),
+            _ => name.split(' ').map(|key| prose(key, level)).collect::<Result<_, _>>().map(run_together),
         }
     };
     let text = templates::expand(input, &results, exhibits, &checklist)?;
@@ -66,6 +62,28 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
     }
     resolve(&mut blocks, &targets);
     Ok(blocks)
+}
+
+fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    Error::UnknownPart { kind: kind.to_owned(), name: name.to_owned(), nearest: nearest(name, known) }
+}
+
+/// Texts of one paragraph each become one paragraph, as a sentence or two on each topic would read badly apart.
+fn run_together(texts: Vec<Vec<Block>>) -> Vec<Block> {
+    let (mut blocks, mut is_open) = (Vec::new(), false);
+    for mut text in texts.into_iter().filter(|text| !text.is_empty()) {
+        match (blocks.last_mut(), &mut text[..]) {
+            (Some(Block::Paragraph(last)), [Block::Paragraph(next)]) if is_open => {
+                last.push(Span::plain(" "));
+                last.append(next);
+            }
+            _ => {
+                is_open = text.len() == 1;
+                blocks.extend(text);
+            }
+        }
+    }
+    blocks
 }
 
 fn exhibit<'a>(exhibits: &'a Exhibits, kind: &str, name: &str) -> Option<Block<'a>> {

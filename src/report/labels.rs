@@ -28,6 +28,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("adjustment", "adjusted", "Adjusted"),
     ("stage", "raw", "Uncalibrated"),
     ("stage", "calibrated", "Calibrated"),
+    ("metric", "mean_error", "Mean error"),
     ("level", "true", "yes"),
     ("level", "false", "no"),
     ("value", "true", "yes"),
@@ -46,12 +47,11 @@ pub fn label(study: &Description, field: &str, name: &str) -> String {
             .or_else(|| (name == "base").then(|| "Main analysis".to_owned())),
         "partition" => partition(study, name),
         "variable" => study.variables.get(name).map(|variable| variable.label.clone()),
-        "metric" => [DISCRIMINATION, CALIBRATION, CLASSIFICATION]
-            .concat()
-            .iter()
-            .find(|(key, _)| *key == name)
-            .map(|(_, label)| (*label).to_owned()),
-        _ => WORDS.iter().find(|word| (word.0, word.1) == (field, name)).map(|word| word.2.to_owned()),
+        _ => {
+            let metrics = [DISCRIMINATION, CALIBRATION, CLASSIFICATION].into_iter().flatten();
+            let mut words = metrics.map(|&(key, label)| ("metric", key, label)).chain(WORDS.iter().copied());
+            words.find(|word| (word.0, word.1) == (field, name)).map(|word| word.2.to_owned())
+        }
     };
     found.unwrap_or_else(|| name.to_owned())
 }
@@ -98,6 +98,11 @@ pub fn named(study: &Description, name: &str) -> String {
         Some(model) if !(model.fitted && is_common(&model.method)) => own,
         _ => lower,
     }
+}
+
+/// A partition's place in the order of use: development comes before any test.
+pub fn turn(partition: &str) -> usize {
+    ["cohort", "fit", "calibration"].iter().position(|name| *name == partition).unwrap_or(usize::MAX)
 }
 
 /// A partition as it reads after "in".

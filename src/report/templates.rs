@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
+use minijinja::value::{Rest, Serde};
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use serde_json::json;
 
@@ -119,9 +119,11 @@ fn environment<'source>(study: Arc<Description>) -> Result<Environment<'source>,
         Ok(out.write_str(&if value.is_safe() { text } else { mask(&text) })?)
     });
 
-    for kind in ["table", "figure", "prose", "remaining"] {
+    for kind in ["table", "figure", "remaining"] {
         environment.add_function(kind, move |name: &str| Value::from_safe_string(directive(kind, name)));
     }
+    environment
+        .add_function("prose", |keys: Rest<String>| Value::from_safe_string(directive("prose", &keys.join(" "))));
     for field in ["model", "scenario", "partition", "variant", "variable", "metric"] {
         let study = study.clone();
         environment.add_filter(field, move |name: &str| label(&study, field, name));

@@ -102,7 +102,7 @@ pub fn series(items: &[impl AsRef<str>]) -> String {
     match items.split_last() {
         None => String::new(),
         Some((last, [])) => (*last).to_owned(),
-        Some((last, rest)) if items.iter().any(|item| item.contains(", ")) => {
+        Some((last, rest @ [_, _, ..])) if items.iter().any(|item| item.contains(", ")) => {
             format!("{}; and {last}", rest.join("; "))
         }
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
@@ -134,7 +134,7 @@ pub fn uncapitalised(text: &str) -> String {
 
 /// With a printer's apostrophe in each possessive.
 pub fn curled(text: &str) -> String {
-    text.replace("'s ", "’s ")
+    [" ", ",", "."].iter().fold(text.to_owned(), |text, end| text.replace(&format!("'s{end}"), &format!("’s{end}")))
 }
 
 /// A name made safe for a file or an anchor. It has no hyphen or full stop, so those can join names without a clash.

@@ -154,15 +154,10 @@ fn opening_rows(base: Population, grouping: &Grouping, starts: &[Row], blind: bo
         );
         row
     };
-    let weights: Vec<f64> = groups().map(|rows| select(&base.cohort.weight, rows).iter().sum()).collect();
-    let (all, all_weight) = (groups().map(Vec::len).sum::<usize>() as f64, weights.iter().sum::<f64>());
     let (mut sizes, mut outcomes) = (Vec::new(), Vec::new());
     for (group, (rows, start)) in groups().zip(starts).enumerate() {
-        let size = start.clone().with("variable", ()).with("label", "Participants").with("statistic", "n (% of all)");
-        sizes.push(shares(
-            size.with("count", rows.len()),
-            [Some(rows.len() as f64 / all), Some(weights[group] / all_weight)],
-        ));
+        let size = start.clone().with("variable", ()).with("label", "Participants").with("statistic", "n");
+        sizes.push(size.with("count", rows.len()));
         if blind && grouping.partitions.is_some_and(|partitions| partitions[group].role == Role::Test) {
             continue;
         }

@@ -23,12 +23,12 @@ impl Flow {
         let side = spine + if width < 500.0 { 24.0 } else { 70.0 };
         let centred = |lines: &Card, fill: &str| {
             let mut strip = Canvas::default();
-            strip.place(&card(lines, main, fill), (spine - main / 2.0, 0.0));
+            strip.place(&card(lines, (main, 0.0), fill), (spine - main / 2.0, 0.0));
             strip
         };
         let branch = |lines: &Card, fill: &str| {
             let mut strip = Canvas::default();
-            let card = card(lines, width - side - 4.0, fill);
+            let card = card(lines, (width - side - 4.0, 0.0), fill);
             let y = 8.0 + card.height / 2.0;
             strip.place(&card, (side, 8.0));
             arrow(&mut strip, (spine, y), (side, y));
@@ -47,12 +47,14 @@ impl Flow {
         let cell = width / self.partitions.len() as f64;
         if self.partitions.len() > 1 && cell >= 150.0 {
             let mut strip = Canvas::default();
+            let heights = self.partitions.iter().map(|lines| card(lines, (cell - 12.0, 0.0), EMPHASIS).height);
+            let tallest = heights.fold(0.0, f64::max);
             let middle = |index: usize| (index as f64 + 0.5) * cell;
             strip.line(&[(spine, 0.0), (spine, 16.0)], MUTED, 1.2, "");
             strip.line(&[(middle(0), 16.0), (middle(self.partitions.len() - 1), 16.0)], MUTED, 1.2, "");
             for (index, lines) in self.partitions.iter().enumerate() {
                 arrow(&mut strip, (middle(index), 16.0), (middle(index), 34.0));
-                strip.place(&card(lines, cell - 12.0, EMPHASIS), (index as f64 * cell + 6.0, 34.0));
+                strip.place(&card(lines, (cell - 12.0, tallest), EMPHASIS), (index as f64 * cell + 6.0, 34.0));
             }
             strips.push(strip);
         } else {
@@ -67,15 +69,16 @@ impl Flow {
     }
 }
 
-fn card(lines: &Card, width: f64, fill: &str) -> Canvas {
+/// At least as high as `least`.
+fn card(lines: &Card, (width, least): Point, fill: &str) -> Canvas {
     let mut text = Canvas::default();
     for (index, line) in lines.iter().enumerate() {
         let font = if index == 0 { TITLE } else { BODY };
         text.height += text.paragraph(line, (width / 2.0, text.height), width - 2.0 * PADDING, font, Anchor::Middle);
     }
-    let mut canvas = Canvas::new(text.height + 2.0 * PADDING);
+    let mut canvas = Canvas::new(least.max(text.height + 2.0 * PADDING));
     canvas.rectangle((0.0, 0.0), (width, canvas.height), fill, Some(MUTED));
-    canvas.place(&text, (0.0, PADDING));
+    canvas.place(&text, (0.0, (canvas.height - text.height) / 2.0));
     canvas
 }
 

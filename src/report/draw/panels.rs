@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::canvas::{Anchor, Canvas, Layout, Point};
 use super::scale::{Scale, extent};
-use super::style::{BODY, GRID, Look, MUTED, SMALL, TITLE};
+use super::style::{BODY, GRID, INK, Look, MUTED, SMALL, TITLE};
 
 #[derive(Default)]
 pub struct Plot {
@@ -58,18 +58,29 @@ impl Plot {
         }
     }
 
+    /// For a legend that all panels share. An entry that comes in several colours is shown in ink.
+    fn entries(&self) -> Vec<Series> {
+        let mut entries: Vec<Series> = Vec::new();
+        for Series { label, note, look, .. } in self.series().filter(|series| !series.label.is_empty()) {
+            let is_alike =
+                |entry: &&mut Series| entry.label == *label && Look { colour: look.colour, ..entry.look } == *look;
+            match entries.iter_mut().find(is_alike) {
+                Some(entry) if entry.look != *look => entry.look.colour = INK,
+                Some(_) => {}
+                None => {
+                    entries.push(Series { label: label.clone(), note: note.clone(), look: *look, points: Vec::new() })
+                }
+            }
+        }
+        entries
+    }
+
     pub fn draw(&self, width: f64) -> Layout {
         let (count, wide) = (self.panels.len(), width > 500.0);
         let sparse = self.panels.values().all(|series| series.len() <= 2);
         let columns = if sparse && count > 2 && (count != 4 || !wide) { 2 } else { 1 } + usize::from(wide && count > 1);
         let own_legends = self.series().any(|series| !series.note.is_empty());
-        let mut entries: Vec<&Series> = Vec::new();
-        for series in self.series() {
-            if !entries.iter().any(|entry| entry.label == series.label && entry.look == series.look) {
-                entries.push(series);
-            }
-        }
-        entries.retain(|entry| !entry.label.is_empty());
+        let entries = self.entries();
 
         let alone = count == 1 && wide;
         let cell = if alone { 390.0 } else { width / columns as f64 };
@@ -82,7 +93,7 @@ impl Plot {
                 if alone {
                     panel.place(&self.legend(&entries, width - cell - 8.0), (cell + 4.0, title_height + 8.0));
                 } else if own_legends {
-                    panel.place(&self.legend(&series.iter().collect::<Vec<_>>(), cell - 54.0), (40.0, panel.height));
+                    panel.place(&self.legend(series, cell - 54.0), (40.0, panel.height));
                 }
                 let left = if alone && entries.is_empty() { (width - cell) / 2.0 } else { column as f64 * cell };
                 strip.place(&panel, (left, 0.0));
@@ -162,7 +173,7 @@ impl Plot {
         }
     }
 
-    fn legend(&self, entries: &[&Series], width: f64) -> Canvas {
+    fn legend(&self, entries: &[Series], width: f64) -> Canvas {
         let mut canvas = Canvas::default();
         let notes = BODY.widest(entries.iter().map(|entry| entry.note.as_str()));
         let labels = BODY.widest(entries.iter().map(|entry| entry.label.as_str())).min(width - SWATCH - notes - 8.0);

@@ -14,7 +14,7 @@ pub const TITLE: Font = Font { size: 11.5, bold: true };
 
 /// From the colour-blind-safe palettes of Okabe and Ito, and of Paul Tol.
 const COLOURS: [&str; 12] = [
-    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#332288", "#56b4e9", "#882255", "#999933", "#117733",
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#332288", "#e69f00", "#56b4e9", "#882255", "#999933", "#117733",
     "#aa4499", "#000000",
 ];
 const DASHES: [&str; 6] = ["", "7 3", "2 2", "9 3 2 3", "4 2", "13 3"];

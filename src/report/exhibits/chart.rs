@@ -167,6 +167,8 @@ impl Source<'_> {
 
     fn plot(&self, pattern: &str, x: &Axis, y: &Axis) -> Plot {
         let any_model = self.rows.iter().any(|row| self.model(row).is_some());
+        // One legend then serves all the models, whose series differ by colour alone.
+        let has_own_panel = self.chart.panel.as_ref().is_some_and(|panel| panel.contains("{model}"));
         // By model, the labels of its series, so that a label keeps its look from panel to panel.
         let mut labels: IndexMap<Option<usize>, IndexSet<String>> = IndexMap::new();
         let mut plot = Plot { x_title: x.title.clone(), y_title: y.title.clone(), ..Plot::default() };
@@ -176,6 +178,7 @@ impl Source<'_> {
                 let (model, label) = (self.model(row), self.text(pattern, row));
                 let repeat = labels.entry(model).or_default().insert_full(label.clone()).0;
                 let look = match model {
+                    Some(model) if has_own_panel => Look { colour: Look::of(model, 0).colour, ..Look::of(0, repeat) },
                     Some(model) => Look::of(model, repeat),
                     None if any_model => Look::neutral(repeat),
                     None => Look::of(repeat, 0),

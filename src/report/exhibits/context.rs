@@ -24,14 +24,18 @@ pub fn caption(text: &str, rows: &[Row], study: &Description) -> String {
         let names: IndexSet<&str> = rows.iter().filter_map(|row| row.get(field)?.as_str()).collect();
         names.first().copied().filter(|_| names.len() == 1)
     };
-    let model = shared("model").filter(|_| study.models.len() > 1).map(|name| format!("for {}", named(study, name)));
+    let model = shared("model").filter(|_| study.models.len() > 1).map(|name| named(study, name));
     let scenario = shared("scenario").filter(|name| study.scenarios.len() > 1 && study.scenarios.contains_key(*name));
-    let scenario = scenario.map(|name| format!("with the predictor set “{}”", label(study, "scenario", name)));
-    let partition = shared("partition").filter(|_| rows[0].contains_key("model"));
-    let partition = partition.map(|name| format!("in {}", place(study, name)));
-    let parts: Vec<String> = [model, scenario, partition].into_iter().flatten().collect();
-    let text = sentence(&curled(text));
-    if parts.is_empty() { text } else { format!("{text} Results are {}.", parts.join(" ")) }
+    let scenario = scenario.map(|name| format!("the predictor set “{}”", label(study, "scenario", name)));
+    let subject = [model, scenario].into_iter().flatten().collect::<Vec<_>>().join(" with ");
+    let partition = shared("partition").filter(|_| rows[0].contains_key("model")).map(|name| place(study, name));
+    sentence(&curled(text))
+        + &match (subject.as_str(), partition) {
+            ("", None) => String::new(),
+            ("", Some(partition)) => format!(" Results are from {partition}."),
+            (_, None) => format!(" Results are for {subject}."),
+            (_, Some(partition)) => format!(" Results are for {subject}, in {partition}."),
+        }
 }
 
 /// A note that spells out the abbreviations in these texts.

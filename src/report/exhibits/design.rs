@@ -6,7 +6,7 @@ use super::pattern::WITHHELD;
 use super::{Exhibits, row};
 use crate::report::draw::Figure;
 use crate::report::draw::flow::{Card, Flow};
-use crate::report::labels::label;
+use crate::report::labels::{label, turn};
 use crate::report::number;
 use crate::report::text::series;
 use crate::results::{Count, Group, Heading, Results, Step, View};
@@ -136,6 +136,8 @@ fn flow_figure(results: &Results) -> Figure {
         };
         [format!("Excluded: {}", size(step.removed)), reason].into_iter().chain(unknown).collect()
     };
+    let mut partitions: Vec<_> = partitions.iter().collect();
+    partitions.sort_by_key(|(name, _)| turn(name));
     let mut diagram = Flow {
         source: vec!["Source data".to_owned(), size(flow.source)],
         steps: flow.steps.iter().map(|step| (removal(step), vec![size(step.remaining)])).collect(),

@@ -6,6 +6,7 @@ use super::context;
 use super::pattern::{self, UNDEFINED, WITHHELD, fields, fill, is_complete};
 use crate::report::document::{Span, Style, Table, plain_text};
 use crate::report::grid::{self, Cell, Column, Grid};
+use crate::report::labels::turn;
 use crate::report::text::{curled, sentence};
 use crate::results::{Description, Heading, Row, View};
 
@@ -16,7 +17,9 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
     let mut across = IndexSet::new();
     let mut sections: IndexMap<String, IndexMap<Vec<String>, Vec<Line>>> = IndexMap::new();
     let mut filled: IndexMap<(String, Vec<String>, String), usize> = IndexMap::new();
-    for row in rows {
+    let mut ordered: Vec<&Row> = rows.iter().collect();
+    ordered.sort_by_key(|row| row.get("partition").and_then(|name| name.as_str()).map_or(usize::MAX, turn));
+    for row in ordered {
         let section = pattern::title(view.section.as_ref(), row, study);
         let side = pattern::title(view.across.as_ref(), row, study);
         let keys: Vec<String> = view.keys.iter().map(|key| key_text(key, row, study)).collect();
@@ -135,7 +138,9 @@ fn spans(text: &str, heading: &Heading) -> Cell {
         Some(start) => {
             vec![Span::plain(&text[..=start]), Span::new(&text[start + 1..], Style { whole: true, ..Style::default() })]
         }
-        None => vec![Span::new(text, Style { code, ..Style::default() })],
+        None => {
+            vec![Span::new(text, Style { code, whole: is_numeric(heading) && text.len() < 16, ..Style::default() })]
+        }
     }
 }
 

@@ -114,5 +114,5 @@ fn the_checklist_has_the_statements_rows_and_follows_the_manuscript() {
     let text = Report::with(&results, &whole, &[]).unwrap().markdown().text;
     assert!(!text.contains("Awaiting the author") && !text.contains("not in this report"));
     // Registration stands in the abstract too.
-    assert_eq!(text.matches("\nWritten.").count(), whole.matches(": Written.").count() + 1);
+    assert_eq!(text.matches("Written.").count(), whole.matches(": Written.").count() + 1);
 }

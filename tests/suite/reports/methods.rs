@@ -117,12 +117,22 @@ fn every_setting_of_every_analysis() {
         "refit(«m¦e», under = [«v¦w»])",
         "ablation(«m¦e», drop = { «a¦b»: [«x1¦x2»] }, scenario = all)",
         "shap(«m¦e», background = «2¦3», explain = «2¦3», permutations = «1¦2»)",
+        "sample_size(m, expected_auc = «0.7¦0.8»«¦, prevalence = 0.2»)",
+        "sample_size(m, expected_r_squared = «0.1¦0.2»)",
+        "fairness(«m¦r», by = [colour«¦, site»], reference = { colour: «\"red\"¦\"blue\"» })",
+        "recalibration(«r¦m», folds = «2¦3»)",
+        "optimism(m, replicates = «20¦21», scenario = «all¦less»)",
+        "instability(m, replicates = «20¦21», scenario = «all¦less»)",
+        "leave_one_out(m, by = «site¦colour», scenario = «all¦less»)",
         "cross_validation(folds = «2¦3», repeats = «1¦2»)",
         "ensemble_size([e], up_to = «2¦3», folds = «2¦3», repeats = «1¦2»)",
     ];
-    let models = "scenario less = [x1]\nsplit { test later = wave == 4 }\nmodel m = logistic()\n\
+    let models = "scenario less = [x1]\nsplit { test later = wave == 4 }\nmodel m = logistic()\nmodel r = risk(x1 / 5)\n\
                   model e = easy_ensemble(lda(), members = 2)\n\
                   variant v { cohort { include when id > 9 } }\nvariant w { cohort { include when id > 19 } }";
+    for declaration in plan::registry().analyses {
+        assert!(analyses.iter().any(|call| call.starts_with(declaration.name)), "add `{}`", declaration.name);
+    }
     for analysis in analyses {
         assert_each_change_shows(&format!("{START}{models}\nanalysis a = {analysis}"));
     }

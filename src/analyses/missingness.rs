@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::characteristics::{BY, VARIABLES};
+use super::shared::words;
 use super::shared::{Fields, Grouping, predictor_sets};
 use super::{Analysis, Collect, Request};
 use crate::lang::Diagnostic;
@@ -35,9 +36,10 @@ fn plan<'a>(request: Request<'a>, planner: &mut Planner<'a>) -> Result<Collect<'
             Diagnostic::error(None, "the study has no predictors to look at").hint("list some with `variables = […]`")
         );
     }
-    let what = if listed.is_empty() { "predictor" } else { "listed variable" };
+    let named = words::quoted(variables.iter().map(|name| &request.labels[name]));
+    let what = if listed.is_empty() { "each predictor" } else { &named };
     let method = format!(
-        "We counted the missing values of each {what} in {}, without weights and before any imputation.",
+        "We counted the missing values of {what} in {}, without weights and before any imputation.",
         grouping.words
     );
     Ok(Box::new(move |_| {

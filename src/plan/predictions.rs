@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Performance, Plan};
 use crate::data::Outcome;
 use crate::engine::{Failure, Run};
-use crate::report::guard_cell;
+use crate::results::guard_cell;
 
 /// Text as one cell that a spreadsheet will not run.
 pub fn cell(text: &str) -> String {

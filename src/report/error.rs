@@ -42,7 +42,12 @@ pub enum Error {
 
 /// The known name that `name` most likely misspells.
 pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let scored = known.into_iter().map(|known| (strsim::jaro_winkler(&name.to_lowercase(), known), known));
+    let name = name.to_lowercase();
+    let score = |known: &str| match strsim::damerau_levenshtein(&name, known) {
+        ..=1 => 1.0,
+        _ => strsim::jaro_winkler(&name, known),
+    };
+    let scored = known.into_iter().map(|known| (score(known), known));
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known.to_owned())
 }
 

@@ -19,6 +19,8 @@ const ORDER: &[&str] = &[
 pub struct Section<'a> {
     /// Its key in `sets`.
     name: String,
+    /// Its key in `analyses`.
+    key: &'a str,
     kind: &'a str,
     title: &'a str,
     method: &'a str,
@@ -27,6 +29,7 @@ pub struct Section<'a> {
 pub fn sections(results: &Results) -> Vec<Section<'_>> {
     let sections = results.analyses.iter().map(|(name, analysis)| Section {
         name: file_name(name),
+        key: name,
         kind: &analysis.kind,
         title: &analysis.title,
         method: &analysis.method,

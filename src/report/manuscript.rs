@@ -69,12 +69,18 @@ pub struct Manuscript(IndexMap<String, String>);
 
 impl Manuscript {
     pub fn parse(text: &str) -> Result<Self, Error> {
+        // Text pasted from a word processor may have a no-break space after a key, which YAML takes for a letter.
+        let spaced = |line: &str| match line.split_once(":\u{a0}") {
+            Some((key, rest)) if asks(key).is_some() => format!("{key}: {rest}"),
+            _ => line.to_owned(),
+        };
+        let text: &str = &text.split_inclusive('\n').map(spaced).collect::<String>();
         let options = serde_saphyr::options! {
             strict_booleans: true,
             duplicate_keys: serde_saphyr::DuplicateKeyPolicy::PassThrough,
         };
-        let entries: Option<Entries> =
-            serde_saphyr::from_str_with_options(text, options).map_err(|error| Error::Yaml(error.to_string()))?;
+        let entries: Option<Entries> = serde_saphyr::from_str_with_options(text, options)
+            .map_err(|error| Error::Yaml(error.to_string().trim_start_matches("error: ").to_owned()))?;
         let mut prose = IndexMap::new();
         for (key, text) in entries.map_or_else(Vec::new, |entries| entries.0) {
             if asks(&key).is_none() {

@@ -29,7 +29,6 @@ pub use checklist::{Item, State, checklist};
 pub use error::Error;
 pub use manuscript::Manuscript;
 pub use path::{field, lookup};
-pub use spreadsheet::guard_cell;
 pub use templates::TEMPLATES;
 pub use text::{Font, escape};
 

@@ -1,20 +1,9 @@
 //! Tidy tables as CSV files.
 
-use std::borrow::Cow;
-
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use crate::results::Row;
-
-/// Text for a CSV cell, with an apostrophe before whatever a spreadsheet would run as a formula.
-pub fn guard_cell(text: &str) -> Cow<'_, str> {
-    if text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) {
-        Cow::Owned(format!("'{text}"))
-    } else {
-        Cow::Borrowed(text)
-    }
-}
+use crate::results::{Row, guard_cell};
 
 /// One column for each field that any row has. Numbers keep every digit, and null is an empty cell.
 pub(super) fn write(rows: &[Row]) -> csv::Result<Vec<u8>> {

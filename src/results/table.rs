@@ -1,5 +1,7 @@
 //! An analysis's result: tidy tables, and how to show them.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,4 +26,13 @@ pub struct Analysis {
     pub tables: IndexMap<String, Vec<Row>>,
     pub views: Vec<View>,
     pub charts: Vec<Chart>,
+}
+
+/// Text for a CSV cell, with an apostrophe before whatever a spreadsheet would run as a formula.
+pub fn guard_cell(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) {
+        Cow::Owned(format!("'{text}"))
+    } else {
+        Cow::Borrowed(text)
+    }
 }

@@ -73,9 +73,10 @@ fn plan<'a>(
             planned.push((features.len(), by_group));
         }
     }
-    let what = if listed.is_empty() { "predictors" } else { "listed variables" };
+    let named = words::quoted(variables.iter().map(|name| &labels[name]));
+    let what = if listed.is_empty() { "the predictors" } else { &named };
     let method = words::paragraph([
-        format!("We described the outcome and the {what} in {}, before any imputation.", grouping.words).as_str(),
+        format!("We described the outcome and {what} in {}, before any imputation.", grouping.words).as_str(),
         "Continuous variables are given by their mean, standard deviation, median and quartiles, and categories by their \
          count and their percentage of the known values.",
         when(
@@ -154,9 +155,10 @@ fn opening_rows(base: Population, grouping: &Grouping, starts: &[Row], blind: bo
         );
         row
     };
+    let unit = if base.cohort.person.is_some() { "Records" } else { "Participants" };
     let (mut sizes, mut outcomes) = (Vec::new(), Vec::new());
     for (group, (rows, start)) in groups().zip(starts).enumerate() {
-        let size = start.clone().with("variable", ()).with("label", "Participants").with("statistic", "n");
+        let size = start.clone().with("variable", ()).with("label", unit).with("statistic", "n");
         sizes.push(size.with("count", rows.len()));
         if blind && grouping.partitions.is_some_and(|partitions| partitions[group].role == Role::Test) {
             continue;

@@ -19,7 +19,12 @@ const EMPHASIS: &str = "#e3eff8";
 impl Flow {
     pub fn draw(&self, width: f64) -> Layout {
         let main = (0.6 * width).min(230.0);
-        let spine = if width < 500.0 { 4.0 + main / 2.0 } else { 0.32 * width };
+        let cell = width / self.partitions.len() as f64;
+        let spine = match (self.steps.is_empty() && cell >= 150.0, width < 500.0) {
+            (true, _) => width / 2.0,
+            (_, true) => 4.0 + main / 2.0,
+            _ => 0.32 * width,
+        };
         let side = spine + if width < 500.0 { 24.0 } else { 70.0 };
         let centred = |lines: &Card, fill: &str| {
             let mut strip = Canvas::default();
@@ -44,8 +49,12 @@ impl Flow {
             strips.push(strip);
         }
 
-        let cell = width / self.partitions.len() as f64;
-        if self.partitions.len() > 1 && cell >= 150.0 {
+        if let [only] = &self.partitions[..] {
+            let mut strip = Canvas::default();
+            arrow(&mut strip, (spine, 0.0), (spine, 24.0));
+            strip.place(&centred(only, EMPHASIS), (0.0, 24.0));
+            strips.push(strip);
+        } else if self.partitions.len() > 1 && cell >= 150.0 {
             let mut strip = Canvas::default();
             let heights = self.partitions.iter().map(|lines| card(lines, (cell - 12.0, 0.0), EMPHASIS).height);
             let tallest = heights.fold(0.0, f64::max);

@@ -50,42 +50,61 @@ fn estimate(results: &Results, [partition, scenario, model, metric]: [&str; 4]) 
     value().map_or_else(|| UNDEFINED.to_owned(), |value| Format::Fixed(3).apply(value))
 }
 
+/// Up to this many models of one partition share a figure. More get one for each scenario.
+const MOST_PANELS: usize = 6;
+
+/// One model's part of a calibration figure or of a figure of confusion matrices.
+struct Panel<'a> {
+    title: String,
+    model: &'a str,
+    slope: String,
+    curves: &'a Curves,
+}
+
+/// Each figure's panels, by the end of its name and the words that place it.
+fn panels(results: &Results) -> IndexMap<(String, String), Vec<Panel<'_>>> {
+    let study = &results.study;
+    let mut figures: IndexMap<_, Vec<Panel>> = IndexMap::new();
+    for (partition, scenarios) in &results.curves {
+        let is_split = scenarios.len() > 1 && each(scenarios).count() > MOST_PANELS;
+        for (scenario, model, curves) in each(scenarios) {
+            let (mut suffix, mut context) = (file_name(partition), format!("in {}", place(study, partition)));
+            let (mut title, set) = (label(study, "model", model), label(study, "scenario", scenario));
+            if is_split {
+                suffix += &format!("-{}", file_name(scenario));
+                context += &format!(", for “{set}”");
+            } else if study.scenarios.len() > 1 && study.scenarios.contains_key(scenario) {
+                title = if study.models.len() == 1 { set } else { format!("{title} · {set}") };
+            }
+            let slope = estimate(results, [partition, scenario, model, "slope"]);
+            figures.entry((suffix, context)).or_default().push(Panel { title, model, slope, curves });
+        }
+    }
+    figures
+}
+
 impl Exhibits<'_> {
     pub(super) fn curves(&mut self) {
         KINDS.iter().for_each(|kind| self.ranking(kind));
         let (mut calibration, mut confusion) = (Set::default(), Set::default());
-        let results = self.results;
-        for (partition, scenarios) in &results.curves {
-            for (scenario, models) in scenarios {
-                let study = &self.results.study;
-                let mut context = format!("in {}", place(study, partition));
-                if scenarios.len() > 1 {
-                    context += &format!(", with the predictor set “{}”", label(study, "scenario", scenario));
+        for ((suffix, context), panels) in panels(self.results) {
+            calibration.figures.extend(self.calibration(&format!("calibration-{suffix}"), &context, &panels));
+            confusion.figures.extend(self.confusion(&format!("confusion-{suffix}"), &context, &panels));
+        }
+        self.sets.extend([("calibration-plots".to_owned(), calibration), ("confusion-matrices".to_owned(), confusion)]);
+        for (partition, scenarios) in &self.results.curves {
+            for (scenario, model, curves) in each(scenarios) {
+                let names = || json!({"partition": partition, "scenario": scenario, "model": model});
+                let mut add = |table: &str, row| self.data.entry(table.to_owned()).or_default().push(row);
+                for bin in &curves.calibration {
+                    let counts = json!({"n": bin.n, "events": bin.events, "predicted": bin.predicted});
+                    add("calibration-plots", row([names(), counts, json!(bin.observed)]));
                 }
-                let slope = |model: &str| estimate(results, [partition, scenario, model, "slope"]);
-                let suffix = format!("{}-{}", file_name(partition), file_name(scenario));
-                calibration.figures.extend(self.calibration(&format!("calibration-{suffix}"), &context, models, slope));
-                confusion.figures.extend(self.confusion(&format!("confusion-{suffix}"), &context, models));
-                for (model, curves) in models {
-                    let names = || json!({"partition": partition, "scenario": scenario, "model": model});
-                    for bin in &curves.calibration {
-                        let counts = json!({"n": bin.n, "events": bin.events, "predicted": bin.predicted});
-                        self.data.entry("calibration-plots".to_owned()).or_default().push(row([
-                            names(),
-                            counts,
-                            json!(bin.observed),
-                        ]));
-                    }
-                    if let Some(shares) = &curves.confusion {
-                        self.data
-                            .entry("confusion-matrices".to_owned())
-                            .or_default()
-                            .push(row([names(), json!(shares)]));
-                    }
+                if let Some(shares) = &curves.confusion {
+                    add("confusion-matrices", row([names(), json!(shares)]));
                 }
             }
         }
-        self.sets.extend([("calibration-plots".to_owned(), calibration), ("confusion-matrices".to_owned(), confusion)]);
     }
 
     fn ranking(&mut self, kind: &Kind) {
@@ -117,16 +136,11 @@ impl Exhibits<'_> {
         }
     }
 
-    fn calibration(
-        &mut self,
-        name: &str,
-        context: &str,
-        models: &IndexMap<String, Curves>,
-        slope: impl Fn(&str) -> String,
-    ) -> Option<String> {
+    fn calibration(&mut self, name: &str, context: &str, panels: &[Panel]) -> Option<String> {
         let (x_title, y_title) = ("Predicted risk".to_owned(), "Observed risk".to_owned());
         let mut plot = Plot { x_title, y_title, joined: true, marked: true, diagonal: true, ..Plot::default() };
-        for (model, curves) in models.iter().filter(|(_, curves)| !curves.calibration.is_empty()) {
+        for Panel { title, model, slope, curves } in panels.iter().filter(|panel| !panel.curves.calibration.is_empty())
+        {
             let points = curves.calibration.iter().map(|bin| Datum {
                 x: bin.predicted,
                 y: bin.observed.estimate,
@@ -134,11 +148,11 @@ impl Exhibits<'_> {
             });
             let series = Series {
                 label: "Slope".to_owned(),
-                note: slope(model),
+                note: slope.clone(),
                 look: look(self.results, model),
                 points: points.collect(),
             };
-            plot.panels.insert(label(&self.results.study, "model", model), vec![series]);
+            plot.panels.insert(title.clone(), vec![series]);
         }
         let caption = format!(
             "Calibration {context}. Each point is a group of participants with similar predicted risks, with a 95% \
@@ -147,11 +161,9 @@ impl Exhibits<'_> {
         (!plot.panels.is_empty()).then(|| self.add(plot.figure(name, &caption)))
     }
 
-    fn confusion(&mut self, name: &str, context: &str, models: &IndexMap<String, Curves>) -> Option<String> {
+    fn confusion(&mut self, name: &str, context: &str, panels: &[Panel]) -> Option<String> {
         let study = &self.results.study;
-        let matrices = models
-            .iter()
-            .filter_map(|(model, curves)| Some((label(study, "model", model), curves.confusion.as_ref()?)));
+        let matrices = panels.iter().filter_map(|panel| Some((panel.title.clone(), panel.curves.confusion.as_ref()?)));
         let matrices: Vec<_> = matrices.collect();
         let weighted = if study.survey.contains_key("weight") { "weighted " } else { "" };
         let caption = format!(

@@ -15,6 +15,14 @@ fn count(count: Count) -> String {
     count.map_or_else(|| WITHHELD.to_owned(), |count| number::count(count as f64))
 }
 
+/// The partitions in their order of use. `cv` is the training set over again.
+fn parts(results: &Results) -> Vec<(&str, &Group)> {
+    let parts = results.partitions.iter().map(|(name, partition)| (name.as_str(), &partition.group));
+    let mut parts: Vec<_> = parts.filter(|(name, _)| *name != "cv").collect();
+    parts.sort_by_key(|(name, _)| turn(name));
+    parts
+}
+
 impl Exhibits<'_> {
     pub(super) fn design(&mut self) {
         let Results { study, flow, sources, .. } = self.results;
@@ -49,8 +57,7 @@ impl Exhibits<'_> {
         self.table("variable-definitions", View { section: Some("{role}".to_owned()), ..variables }, rows);
 
         let groups = [("cohort", &self.results.cohort)].into_iter();
-        let groups =
-            groups.chain(self.results.partitions.iter().map(|(name, partition)| (name.as_str(), &partition.group)));
+        let groups = groups.chain(parts(self.results));
         let rows = groups.map(|(name, group)| {
             let counts =
                 json!({"partition": name, "n": group.n, "events": group.events, "prevalence": group.prevalence});
@@ -114,7 +121,7 @@ impl Exhibits<'_> {
 }
 
 fn flow_figure(results: &Results) -> Figure {
-    let Results { study, flow, cohort, partitions, .. } = results;
+    let Results { study, flow, cohort, .. } = results;
     let size = |n: Count| if n.is_some() { format!("n = {}", count(n)) } else { format!("n {WITHHELD}") };
     let counts = |group: &Group| {
         format!("{}; events {}{}", size(group.n), if group.events.is_some() { "= " } else { "" }, count(group.events))
@@ -136,15 +143,15 @@ fn flow_figure(results: &Results) -> Figure {
         };
         [format!("Excluded: {}", size(step.removed)), reason].into_iter().chain(unknown).collect()
     };
-    let mut partitions: Vec<_> = partitions.iter().collect();
-    partitions.sort_by_key(|(name, _)| turn(name));
+    let part = |(name, group): (&str, &Group)| {
+        let folds = study.cross_validation_folds.filter(|_| name == "fit");
+        let validation = folds.map(|folds| format!("{folds}-fold cross-validation"));
+        [label(study, "partition", name), counts(group)].into_iter().chain(validation).collect()
+    };
     let mut diagram = Flow {
         source: vec!["Source data".to_owned(), size(flow.source)],
         steps: flow.steps.iter().map(|step| (removal(step), vec![size(step.remaining)])).collect(),
-        partitions: partitions
-            .iter()
-            .map(|(name, partition)| vec![label(study, "partition", name), counts(&partition.group)])
-            .collect(),
+        partitions: parts(results).into_iter().map(part).collect(),
     };
     *diagram.steps.last_mut().map_or(&mut diagram.source, |(_, remaining)| remaining) = whole;
     let cards =

@@ -102,9 +102,7 @@ impl<'a> Exhibits<'a> {
     }
 
     fn chart(&mut self, name: &str, chart: &Chart, rows: &[Row]) {
-        if !rows.is_empty() {
-            self.add(chart::Source { chart, rows, views: &[], study: &self.results.study }.figure(name));
-        }
+        self.add(chart::Source { chart, rows, views: &[], study: &self.results.study }.figure(name));
     }
 
     fn add(&mut self, figure: Figure) -> String {

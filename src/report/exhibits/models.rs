@@ -127,7 +127,10 @@ impl Exhibits<'_> {
         };
         let note = "A higher AUC and average precision, and a lower Brier score, are better.";
         self.table("model-performance", view("Discrimination and overall performance", note), rows(DISCRIMINATION));
-        let note = "Under perfect calibration, CITL is 0, and the slope and the O:E ratio are 1.";
+        let note = match results.study.outcome.horizon {
+            None => "Under perfect calibration, CITL is 0, and the slope and the O:E ratio are 1.",
+            Some(_) => "Under perfect calibration, the slope and the O:E ratio are 1.",
+        };
         self.table("model-calibration", view("Calibration", note), rows(CALIBRATION));
 
         let mut classified = rows(CLASSIFICATION);
@@ -154,6 +157,8 @@ impl Exhibits<'_> {
                 logarithmic: false,
             },
         };
-        self.chart("auc-intervals", &chart, &rows(&DISCRIMINATION[..1]));
+        if let aucs @ [_, _, ..] = &rows(&DISCRIMINATION[..1])[..] {
+            self.chart("auc-intervals", &chart, aucs);
+        }
     }
 }

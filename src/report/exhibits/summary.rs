@@ -10,7 +10,7 @@ use crate::results::{Axis, Mark, Row};
 
 /// More rows than this are given by their range, and more panels are left to the figure.
 const MOST_ROWS: usize = 3;
-const MOST_PANELS: usize = 6;
+const MOST_PANELS: usize = 4;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -33,23 +33,26 @@ impl Source<'_> {
     }
 
     fn stated(&self, label: &str, x: &Axis, rows: &[&Row]) -> Option<String> {
-        let state = |row: &&Row| {
+        let figures = |row: &Row| {
             let (lower, upper) = limits(row).unzip();
+            estimate([number(row, &x.field), lower, upper], None, self.format(x))
+        };
+        let state = |row: &&Row| {
             let subject = match row.get("model").and_then(|name| name.as_str()).filter(|_| label == "{model}") {
                 Some(model) => named(self.study, model),
                 None => format!("“{}”", self.text(label, row)),
             };
-            format!("{} for {subject}", estimate([number(row, &x.field), lower, upper], None, self.format(x)))
+            format!("{} for {subject}", figures(row))
         };
         let all = |rows: &[&Row]| series(&rows.iter().map(state).collect::<Vec<_>>());
-        let known = rows.iter().copied().filter(|row| number(row, &x.field).is_some());
-        // A pooled estimate is no part of the range of what it pools.
-        let (pooled, mut known): (Vec<&Row>, Vec<&Row>) =
-            known.partition(|row| row.get("summary").is_some_and(|summary| summary == true));
+        let mut known: Vec<&Row> = rows.iter().copied().filter(|row| number(row, &x.field).is_some()).collect();
+        // A pooled estimate is no part of the range of what it pools, and nor is its prediction interval below it.
+        let end = known.iter().position(|row| row.get("summary").is_some_and(|summary| summary == true));
+        let pooled = end.and_then(|end| known.split_off(end).first().copied());
         let title = uncapitalised(x.title.trim_end_matches(" (95% CI)"));
+        let pooled = pooled.map_or_else(String::new, |row| format!(" The pooled estimate was {}.", figures(row)));
         if known.len() <= MOST_ROWS {
-            known.extend(pooled);
-            return (!known.is_empty()).then(|| format!("The {title} was {}.", all(&known)));
+            return (!known.is_empty()).then(|| format!("The {title} was {}.{pooled}", all(&known)));
         }
         let value = |row: &Row| number(row, &x.field).unwrap_or_default();
         let ranked = |row: &&Row| format!("“{}” ({})", self.text(label, row), self.format(x).apply(value(row)));
@@ -61,6 +64,6 @@ impl Source<'_> {
             ),
             _ => format!("The {title} ranged from {} to {}.", state(known.last()?), state(&known[0])),
         };
-        Some(if pooled.is_empty() { text } else { format!("{text} It was {}.", all(&pooled)) })
+        Some(text + &pooled)
     }
 }

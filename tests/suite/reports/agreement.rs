@@ -97,7 +97,7 @@ fn figures(text: &str) -> Vec<&str> {
 #[test]
 fn the_three_formats_state_the_same_figures_in_the_same_order() {
     let [html, word, markdown] = DEMO.1.readings();
-    assert!(figures(&html.text).len() > 800);
+    assert!(figures(&html.text).len() > 500);
     assert_eq!(figures(&html.text), figures(&word.text));
     assert_eq!(figures(&html.text), figures(&markdown.text));
 }
@@ -149,7 +149,7 @@ fn the_csv_file_keeps_every_digit() {
 fn each_figure_is_also_a_png_of_300_dots_to_the_inch() {
     let report = &DEMO.1;
     let stems: Vec<&str> = report.0.keys().filter_map(|path| path.strip_suffix(".svg")).collect();
-    assert!(stems.len() >= 15, "{stems:?}");
+    assert!(stems.len() >= 13, "{stems:?}");
     for stem in stems {
         let bytes = std::io::Cursor::new(&report.0[&format!("{stem}.png")]);
         let picture = png::Decoder::new(bytes).read_info().unwrap();

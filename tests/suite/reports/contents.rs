@@ -46,9 +46,9 @@ fn a_withheld_count_is_called_so() {
     let mut results = fixture::results(1);
     results["flow"]["steps"][1]["removed"] = Value::Null;
     results["analyses"]["groups"]["rows"][0]["n"] = Value::Null;
-    results["suppressed"] = json!(["the flow's second step"]);
+    results["suppressed"] = json!(["the second step"]);
     let report = Report::of(&results);
-    ["group 0\nwithheld\n", "Withheld: a small count", "The flow's second step.", "withheld in 1 place"]
+    ["group 0\nwithheld\n", "Withheld: a small count", "The second step.", "withheld in 1 place"]
         .iter()
         .for_each(|words| report.shows(words));
     assert!(report.text("figures/participant-flow.svg").contains("Excluded: n withheld"));

@@ -106,7 +106,7 @@ fn zero_has_no_sign() {
 
 #[test]
 fn yaml_changes_the_type_of_no_word() {
-    let manuscript = "funding: no\nconflicts: NO\nprotocol: on\nregistration: 2.10\nkeywords: [no, 2.10, 007]\nauthors: 1e3\nethics: true";
+    let manuscript = "funding: no\nconflicts: NO\nprotocol: on\nregistration: 2.10\nkeywords: [no, 2.10, 007]\nbackground: 1e3\nethics: true";
     let report = Report::with(&fixture::results(1), manuscript, &[]).unwrap();
     let typed = [
         "Funding\nno\n",

@@ -71,7 +71,7 @@ fn study(models: &[String], label: &dyn Fn(&str) -> String) -> Value {
         json!(format!("The step {step} was taken."))
     });
     let described = |_, name: &str| {
-        json!({"label": label(name), "learner": "logistic", "call": "logistic()", "fitted": true, "rebalances": false,
+        json!({"label": label(name), "learner": "logistic", "call": "logistic(c = 0.1)", "fitted": true, "rebalances": false,
                "method": "logistic regression with a ridge penalty", "procedure": procedure})
     };
     let mut study = json!(prespec::results::Description::default());

@@ -52,6 +52,11 @@ fn a_faulty_file_is_refused() {
 }
 
 #[test]
+fn a_no_break_space_may_follow_a_key() {
+    Report::with(&fixture::results(1), "funding:\u{a0}None.", &[]).unwrap().shows("Funding\nNone.");
+}
+
+#[test]
 fn absent_prose_is_a_gap() {
     Report::of(&fixture::results(1)).shows("Funding\nAwaiting the author. Who paid");
 }

@@ -28,9 +28,9 @@ fn assert_each_change_shows(study: &str) {
         pieces.map(|(index, piece)| piece.split('¦').nth(usize::from(index == changed)).unwrap()).collect()
     };
     let base = methods(&project, &version(usize::MAX));
-    for (index, change) in study.split(['«', '»']).enumerate().skip(1).step_by(2) {
-        assert!(methods(&project, &version(index)) != base, "the methods do not show «{change}» in {study}");
-    }
+    let changes = study.split(['«', '»']).enumerate().skip(1).step_by(2);
+    let unseen: Vec<_> = changes.filter(|(index, _)| methods(&project, &version(*index)) == base).collect();
+    assert!(unseen.is_empty(), "the methods do not show {unseen:?} in {study}");
 }
 
 const START: &str = r#"
@@ -44,10 +44,10 @@ intervals = bootstrap(replicates = 20)
 fn the_data_and_the_design() {
     assert_each_change_shows(
         r#"
-        study "S" { seed = «1¦2», suppress_below = «10¦5»«¦, data = public» }
-        dataset people { read "data.csv", id = id«¦, person = site»«¦, missing [4] in [x1]» }
-        survey { weight = «weight¦x3»«¦, strata = colour»«¦, cluster = site» }
-        cohort { «include¦exclude» "early" when id > «100¦90» }
+        study "S" { seed = «1¦2», suppress_below = «10¦5» }
+        dataset people { read "data.csv", id = id«¦, person = id»«¦, missing [4] in [x1]» }
+        survey { weight = «weight¦x3», strata = «colour¦site»«¦, cluster = id» }
+        cohort { «include¦exclude» "some" when x3 > «2.5¦2» }
         outcome ill { positive = «y == 1¦y == 0»«¦, negative = y == 0» }
         scenario all = [«x1¦x3», spline(x2, knots = «3¦4»)«¦, interaction(x1, colour)»]
         split { test later = wave == «4¦3», calibration = random(«0.3¦0.4»«¦, by = [ill]») }
@@ -61,8 +61,8 @@ fn the_data_and_the_design() {
         dataset people { read "data.csv", id = id }
         outcome ill { time = «x3¦weight», event = y == «1¦0», horizon = «3¦2»«¦, competing = y == 0 and site == 1» }
         scenario all = [x1, x2]
-        intervals = «bootstrap¦rao_wu»(replicates = 20)
-        survey { cluster = site }
+        «¦survey { cluster = site }»
+        study "S" { data = «private¦public» }
         procedure { outer_folds = «2¦3» }
         model m = cox(«¦c = 1»)
         "#,

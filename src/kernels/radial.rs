@@ -1,5 +1,6 @@
 //! The radial kernel 2^−|a − b|², in single precision. Distances come from differences, not from
 //! dot products, so the kernel is exactly symmetric and loses nothing to cancellation.
+//! Each function takes a `shift`, which is subtracted from every value of the kernel.
 #![expect(clippy::needless_range_loop, reason = "plain indices unroll into registers")]
 
 use rayon::prelude::*;
@@ -40,16 +41,17 @@ impl Points {
     }
 
     /// Writes the kernel of each pair. Rows and columns are padded to whole panels.
-    pub fn pairs(&self, out: &mut [f32]) {
+    pub fn pairs(&self, shift: f32, out: &mut [f32]) {
         dispatch!(|simd| if simd.is_roomy() {
-            self.pairs_by::<_, 2, 8>(simd, out)
+            self.pairs_by::<_, 2, 8>(simd, shift, out)
         } else {
-            self.pairs_by::<_, 1, 4>(simd, out)
+            self.pairs_by::<_, 1, 4>(simd, shift, out)
         })
     }
 
     #[inline(always)]
-    fn pairs_by<S: Wide, const WIDE: usize, const DEEP: usize>(&self, simd: S, out: &mut [f32]) {
+    fn pairs_by<S: Wide, const WIDE: usize, const DEEP: usize>(&self, simd: S, shift: f32, out: &mut [f32]) {
+        let shift = F32::splat(simd, shift);
         let lines = self.count.next_multiple_of(PANEL) / 16;
         let out = out.as_chunks_mut::<16>().0;
         for source in (0..self.count).step_by(DEEP) {
@@ -63,7 +65,7 @@ impl Points {
                 );
                 for row in 0..DEEP {
                     for part in 0..WIDE {
-                        out[(source + row) * lines + line + part] = tile[row][part].exp2().array();
+                        out[(source + row) * lines + line + part] = tile[row][part].exp2_less(shift).array();
                     }
                 }
             }
@@ -71,7 +73,7 @@ impl Points {
     }
 
     /// Adds to each point's total its kernel with each source, times that source's factor.
-    pub fn add_sums(&self, sources: &Points, factors: &[f32], totals: &mut [f64]) {
+    pub fn add_sums(&self, sources: &Points, factors: &[f32], shift: f32, totals: &mut [f64]) {
         let mut padded = factors.to_vec();
         padded.resize(factors.len().next_multiple_of(PANEL), 0.0);
         // As many panels as stay in the second-level cache while the sources pass by.
@@ -84,9 +86,9 @@ impl Points {
                 for (panel, totals) in totals.chunks_mut(PANEL).enumerate() {
                     let panels = (self.panel(index * block + panel), sources.panel(first));
                     let sums = if simd.is_roomy() {
-                        sums::<_, 2, 8>(simd, panels, factors, count)
+                        sums::<_, 2, 8>(simd, panels, factors, count, shift)
                     } else {
-                        sums::<_, 1, 4>(simd, panels, factors, count)
+                        sums::<_, 1, 4>(simd, panels, factors, count, shift)
                     };
                     // Only a panel's worth is summed in single precision.
                     for (total, &sum) in totals.iter_mut().zip(sums.as_flattened()) {
@@ -104,7 +106,9 @@ fn sums<S: Wide, const WIDE: usize, const DEEP: usize>(
     (targets, sources): (&Panel, &Panel),
     factors: &[f32; PANEL],
     count: usize,
+    shift: f32,
 ) -> [[f32; 16]; 2] {
+    let shift = F32::splat(simd, shift);
     let mut out = [[0.0; 16]; 2];
     for half in 0..2 / WIDE {
         let mut sums = [F32::splat(simd, 0.0); WIDE];
@@ -112,8 +116,9 @@ fn sums<S: Wide, const WIDE: usize, const DEEP: usize>(
             let tile = tile::<S, WIDE, DEEP>(simd, targets, half, sources, group * DEEP);
             for row in 0..DEEP {
                 for part in 0..WIDE {
-                    sums[part] =
-                        tile[row][part].exp2().mul_add(F32::splat(simd, factors[group * DEEP + row]), sums[part]);
+                    sums[part] = tile[row][part]
+                        .exp2_less(shift)
+                        .mul_add(F32::splat(simd, factors[group * DEEP + row]), sums[part]);
                 }
             }
         }

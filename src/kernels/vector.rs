@@ -155,10 +155,11 @@ impl<S: Wide> F32<S> {
         Self(simd, cast(simd.or_u32s(simd.and_u32s(cast(self.1), simd.splat_u32s(!mask)), cast(*labels))))
     }
 
-    /// Two to the power of a number that is not positive, within two units in the last place. The
-    /// result is never below 2⁻⁶⁰, which keeps slow subnormal numbers out of later sums.
+    /// Two to the power of a number that is not positive, less `shift`. With a shift of one, a tiny power keeps
+    /// its digits. Powers stop at −60, which keeps slow subnormal numbers out of later sums.
     #[inline(always)]
-    pub fn exp2(self) -> Self {
+    #[expect(clippy::approx_constant, reason = "the coefficients are fitted, and one comes out near ln 2")]
+    pub fn exp2_less(self, shift: Self) -> Self {
         let simd = self.0;
         let power = self.max(Self::splat(simd, -60.0));
         // Adding this rounds the power, and leaves the integer, with the exponent's bias, in the low bits.
@@ -170,7 +171,7 @@ impl<S: Wide> F32<S> {
         let series = series.mul_add(rest, Self::splat(simd, 0.240_222_42));
         let series = series.mul_add(rest, Self::splat(simd, 0.693_147));
         let whole = Self(simd, cast(simd.wrapping_dyn_shl_u32s(cast(rounded.1), simd.splat_u32s(23))));
-        series.mul_add(rest, Self::splat(simd, 1.0)) * whole
+        series.mul_add(rest * whole, whole - shift)
     }
 }
 

@@ -3,14 +3,13 @@
 mod boosting;
 mod forest;
 mod model;
-mod same_bits;
 
-use prespec::kernels::{Matrix, Seed};
-use prespec::learn::{Fitted, Learner, Training};
+use prespec::kernels::Matrix;
+use prespec::learn::{Fitted, Learner};
 use prespec::schema::{Fallback, Settings, Value};
-use prespec::stats::Outcome;
-use rand::RngExt;
 use serde::Deserialize;
+
+use crate::learners::{Table, assert_near};
 
 /// A learner with these settings, and its defaults for the rest.
 fn learner<L: Learner>(given: &[(&str, f64)]) -> L {
@@ -22,37 +21,7 @@ fn learner<L: Learner>(given: &[(&str, f64)]) -> L {
     L::new(&settings.collect::<Settings>())
 }
 
-struct Table {
-    x: Matrix,
-    outcome: Outcome,
-    weight: Vec<f64>,
-    person: Option<Vec<u32>>,
-}
-
 impl Table {
-    fn new(x: Matrix, cases: Vec<bool>) -> Self {
-        Self { weight: vec![1.0; cases.len()], x, outcome: Outcome::Binary(cases), person: None }
-    }
-
-    /// Weights that span 150-fold, and in turn a continuous, a five-level and two binary columns.
-    fn simulated(rows: usize, columns: usize, seed: u64) -> Self {
-        let mut random = Seed(seed).random();
-        let x = Matrix::from_fn(rows, columns, |_, column| match column % 4 {
-            0 => random.random_range(-2.0..2.0),
-            1 => f64::from(random.random_range(0..5)),
-            _ => f64::from(random.random_bool(0.3)),
-        });
-        let margin = |row: usize| x.column(0)[row] + 0.4 * x.column(1)[row] * x.column(2)[row] - 1.0;
-        let cases = (0..rows).map(|row| random.random_bool(1.0 / (1.0 + (-margin(row)).exp()))).collect();
-        let weight = (0..rows).map(|_| random.random_range(-3.5_f64..1.5).exp()).collect();
-        Self { weight, ..Self::new(x, cases) }
-    }
-
-    fn training(&self) -> Training<'_> {
-        let (person, seed) = (self.person.as_deref(), Seed(1));
-        Training { x: &self.x, outcome: &self.outcome, weight: &self.weight, person, seed }
-    }
-
     fn fit<L: Learner>(&self, settings: &[(&str, f64)]) -> L::Model {
         learner::<L>(settings).fit(&self.training()).unwrap()
     }
@@ -87,13 +56,5 @@ impl Reference {
     fn assert_matched_by<L: Learner>(&self, table: &Table) {
         let settings: Vec<_> = self.settings.iter().map(|(name, &value)| (name.as_str(), value)).collect();
         assert_near(&table.fit::<L>(&settings).scores(&table.x), &self.scores, 1e-5);
-    }
-}
-
-#[track_caller]
-fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
-    assert_eq!(found.len(), expected.len());
-    for (row, (found, expected)) in found.iter().zip(expected).enumerate() {
-        assert!((found - expected).abs() <= tolerance, "row {row} has {found}, not {expected}");
     }
 }

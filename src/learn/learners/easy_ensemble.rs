@@ -253,8 +253,12 @@ impl Fitted for Ensemble {
     }
 
     fn is_sound(&self, columns: usize) -> bool {
-        let is_sound =
-            |member: &Member| !matches!(member.model, Model::EasyEnsemble(_)) && member.model.is_sound(columns);
+        let is_sound = |Member { model, sigmoid }: &Member| {
+            !matches!(model, Model::EasyEnsemble(_))
+                && model.is_sound(columns)
+                && sigmoid.is_some() == matches!(model, Model::Svm(_))
+                && sigmoid.is_none_or(|sigmoid| (sigmoid.intercept + sigmoid.slope).is_finite())
+        };
         !self.members.is_empty() && self.members.iter().all(is_sound)
     }
 }

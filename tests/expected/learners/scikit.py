@@ -41,7 +41,7 @@ def network() -> Array:
 
 def main() -> None:
     rows = np.loadtxt(FOLDER / "rows.csv", delimiter=",", skiprows=1)
-    x, case, weight = rows[:, :4], rows[:, 4], rows[:, 5]
+    x, case, weight = rows[:, :4].copy(), rows[:, 4].copy(), rows[:, 5].copy()
     out = {"mlp": network()}
     for name, share in {"ridge": 0.0, "elastic_net": 0.5, "lasso": 1.0}.items():
         model = LogisticRegression(C=0.1, l1_ratio=share, solver="saga", tol=1e-13, max_iter=100_000, random_state=0)
@@ -50,6 +50,7 @@ def main() -> None:
     for name, gamma in {"svm": 0.3, "svm_scale": "scale"}.items():
         svm = SVC(C=2, gamma=gamma, tol=1e-8).fit(x, case, sample_weight=weight if name == "svm" else None)
         out[name] = svm.decision_function(x[:20])
+    out["svm_linear"] = SVC(C=1, kernel="linear", tol=1e-8).fit(x, case, sample_weight=weight).decision_function(x[:20])
     out["knn"] = KNeighborsClassifier(7).fit(x, case).predict_proba(x[:20])[:, 1]
     out["naive_bayes"] = GaussianNB(var_smoothing=0.01).fit(x, case).predict_proba(x[:20])[:, 1]
     tree = DecisionTreeClassifier(max_depth=3, min_samples_leaf=10, random_state=0)

@@ -97,7 +97,12 @@ impl Fitted for Perceptron {
         network.places().zip(&self.weights).for_each(|(place, &weight)| parameters[place.index] = weight);
         let mut scores = vec![0.0; x.rows()];
         let score = |space: &mut Workspace, (block, scores): (usize, &mut [f64])| {
-            x.write_rows(block * BLOCK, 1.0, network.stride(), &mut space.inputs()[..scores.len() * network.stride()]);
+            x.write_rows(
+                block * BLOCK,
+                1.0,
+                network.input_stride(),
+                &mut space.inputs()[..scores.len() * network.input_stride()],
+            );
             network.forward(&parameters, space, scores);
         };
         scores

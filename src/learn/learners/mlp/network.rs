@@ -54,7 +54,7 @@ impl Workspace {
         let layers = || network.hidden.iter().map(|layer| batch(layer.stride));
         let largest = network.hidden[1..].iter().map(|layer| layer.input_stride * layer.units).max();
         Self {
-            values: std::iter::once(batch(network.stride())).chain(layers()).collect(),
+            values: std::iter::once(batch(network.input_stride())).chain(layers()).collect(),
             slopes: layers().collect(),
             transposed: Aligned::zeros(largest.unwrap_or(0)),
         }
@@ -82,7 +82,7 @@ impl Network {
     }
 
     /// The padded length of a row of inputs.
-    pub fn stride(&self) -> usize {
+    pub fn input_stride(&self) -> usize {
         self.hidden[0].input_stride
     }
 

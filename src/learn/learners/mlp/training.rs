@@ -71,7 +71,7 @@ impl Shard {
 
     fn differentiate(&mut self, network: &Network, parameters: &[f32], rows: &[f32], width: usize, chosen: &[u32]) {
         let row = |&index: &u32| rows[index as usize * width..][..width].split_at(width - 2);
-        for (input, index) in self.space.inputs().chunks_exact_mut(network.stride()).zip(chosen) {
+        for (input, index) in self.space.inputs().chunks_exact_mut(network.input_stride()).zip(chosen) {
             input[..width - 2].copy_from_slice(row(index).0);
         }
         network.forward(parameters, &mut self.space, &mut self.probabilities[..chosen.len()]);

@@ -52,17 +52,21 @@ impl Learner for Svm {
 
     fn fit(&self, data: &Training) -> Result<Machine> {
         Error::check_limit("svm", "rows", ROW_LIMIT, data.x.rows())?;
-        let scale = (self.gamma.unwrap_or_else(|| usual_gamma(data)) * LOG2_E).sqrt();
+        let (within, pooled) = spreads(data);
+        let scale = (self.gamma.unwrap_or(if pooled > 1e-20 { pooled.recip() } else { 1.0 }) * LOG2_E).sqrt();
+        // The mean squared distance between two rows is twice their variance.
+        let shift = f32::from(2.0 * within * scale * scale < 1.0);
         let (rows, width) = (scaled_rows(data.x, scale), data.x.columns());
         let bound = |(&case, weight): (&bool, &f64)| if case { self.c * weight } else { -self.c * weight };
         let bounds: Vec<f64> = data.cases().iter().zip(data.weight).map(bound).collect();
-        let (coefficients, bias) = solver::solve(&rows, width, &bounds).ok_or_else(|| Error::Unfit {
+        let (coefficients, bias) = solver::solve(&rows, width, shift, &bounds).ok_or_else(|| Error::Unfit {
             learner: "svm",
             reason: format!("it did not converge with c = {}; give a smaller `c`", self.c),
         })?;
         let support = || (0..bounds.len()).filter(|&row| coefficients[row] != 0.0);
         Ok(Machine {
             scale,
+            shift,
             vectors: support().flat_map(|row| &rows[row * width..][..width]).copied().collect(),
             coefficients: support().map(|row| coefficients[row] as f32).collect(),
             bias,
@@ -70,16 +74,15 @@ impl Learner for Svm {
     }
 }
 
-/// One over the number of columns times the weighted variance of all cells.
-fn usual_gamma(data: &Training) -> f64 {
-    let (columns, total) = (data.x.columns(), sum(data.weight));
-    let mean =
-        (0..columns).map(|column| dot(data.x.column(column), data.weight)).sum::<f64>() / (total * columns as f64);
-    let squares = |column| {
-        data.x.column(column).iter().zip(data.weight).map(|(x, weight)| weight * (x - mean) * (x - mean)).sum::<f64>()
+/// The sum of the columns' weighted variances, first about their own means and then about the mean of all cells.
+fn spreads(data: &Training) -> (f64, f64) {
+    let (columns, total) = ((0..data.x.columns()).map(|column| data.x.column(column)), sum(data.weight));
+    let means: Vec<f64> = columns.clone().map(|column| dot(column, data.weight) / total).collect();
+    let squares = |(column, mean): (&[f64], &f64)| {
+        dot(&column.iter().map(|value| (value - mean) * (value - mean)).collect::<Vec<_>>(), data.weight)
     };
-    let spread = (0..columns).map(squares).sum::<f64>() / total;
-    if spread > 1e-100 { spread.recip() } else { 1.0 }
+    let (within, centre) = (columns.zip(&means).map(squares).sum::<f64>() / total, sum(&means) / means.len() as f64);
+    (within, within + means.iter().map(|mean| (mean - centre) * (mean - centre)).sum::<f64>())
 }
 
 fn scaled_rows(x: &Matrix, scale: f64) -> Vec<f32> {
@@ -92,6 +95,9 @@ fn scaled_rows(x: &Matrix, scale: f64) -> Vec<f32> {
 pub struct Machine {
     /// Rows are multiplied by this, which turns the kernel into 2^−|a − b|².
     scale: f64,
+    /// Subtracted from the kernel, which changes no margin because the coefficients sum to zero. It is one where
+    /// the kernel is mostly near one, since single precision would lose the differences that a large `c` magnifies.
+    shift: f32,
     /// The scaled support vectors, row by row.
     vectors: Vec<f32>,
     coefficients: Vec<f32>,
@@ -105,6 +111,7 @@ impl Fitted for Machine {
         Points::gather(&scaled_rows(x, self.scale), x.columns(), 0..x.rows()).add_sums(
             &sources,
             &self.coefficients,
+            self.shift,
             &mut margins,
         );
         margins
@@ -113,6 +120,7 @@ impl Fitted for Machine {
     fn is_sound(&self, columns: usize) -> bool {
         self.vectors.len() == self.coefficients.len() * columns
             && self.vectors.iter().chain(&self.coefficients).all(|value| value.is_finite())
+            && [0.0, 1.0].contains(&self.shift)
             && (self.scale + self.bias).is_finite()
     }
 }

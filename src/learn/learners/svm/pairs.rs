@@ -15,18 +15,20 @@ type Line = [f32; 16];
 
 pub struct Pairs {
     kernel: Aligned,
+    shift: f32,
     places: Vec<u32>,
 }
 
 impl Pairs {
-    pub fn new(rows: usize) -> Self {
+    pub fn new(rows: usize, shift: f32) -> Self {
         let size = rows.min(SIZE).next_multiple_of(PANEL);
-        Self { kernel: Aligned::zeros(size * size), places: (0..size as u32).collect() }
+        Self { kernel: Aligned::zeros(size * size), shift, places: (0..size as u32).collect() }
     }
 
     /// Moves pairs of variables until their gap is below the goal, and returns the number of steps.
     pub fn improve(&mut self, points: &Points, variables: &mut [Variable], slopes: &[f64], goal: f64) -> usize {
-        points.pairs(&mut self.kernel);
+        points.pairs(self.shift, &mut self.kernel);
+        let diagonal = 1.0 - self.shift;
         let size = variables.len().next_multiple_of(PANEL);
         let [mut centred, mut rise, mut fall] = [(); 3].map(|()| Aligned::zeros(size));
         rise.fill(BARRED);
@@ -48,10 +50,10 @@ impl Pairs {
                 if f64::from(slopes[first] + rise[first] - lowest) < goal {
                     return steps;
                 }
-                second = partner(simd, slopes[first], [slopes, row(first), fall], places);
+                second = partner(simd, slopes[first], diagonal, [slopes, row(first), fall], places);
                 let (up, down) = (variables[first], variables[second]);
-                let best =
-                    f64::from(slopes[first] - slopes[second]) / f64::from(2.0 - 2.0 * row(first)[second]).max(1e-12);
+                let best = f64::from(slopes[first] - slopes[second])
+                    / f64::from(2.0 * (diagonal - row(first)[second])).max(1e-12);
                 step = best.min(up.upper - up.value).min(down.value - down.lower);
                 variables[first].value = if step == up.upper - up.value { up.upper } else { up.value + step };
                 variables[second].value = if step == down.value - down.lower { down.lower } else { down.value - step };
@@ -99,15 +101,22 @@ fn update<S: Wide>(
 
 /// The variable that gains most from falling while the one with this slope and kernel row rises.
 #[inline(always)]
-fn partner<S: Wide>(simd: S, slope: f32, [slopes, kernel, fall]: [&[f32]; 3], places: &[[u32; 16]]) -> usize {
+fn partner<S: Wide>(
+    simd: S,
+    slope: f32,
+    diagonal: f32,
+    [slopes, kernel, fall]: [&[f32]; 3],
+    places: &[[u32; 16]],
+) -> usize {
     let count = slopes.len() / 16;
     let (slopes, kernel, fall, places) =
         (lines(slopes, count), lines(kernel, count), lines(fall, count), &places[..count]);
-    // Just above one, so that twins do not divide by zero.
-    let (slope, one, mut best) = (F32::splat(simd, slope), F32::splat(simd, 1.0 + f32::EPSILON), F32::splat(simd, 0.0));
+    // Just above the diagonal, so that twins do not divide by zero.
+    let top = F32::splat(simd, (diagonal + 1e-12).next_up());
+    let (slope, mut best) = (F32::splat(simd, slope), F32::splat(simd, 0.0));
     for line in 0..count {
         let gap = slope - F32::load(simd, &slopes[line]) + F32::load(simd, &fall[line]);
-        let gain = (gap.gated(gap) * gap) / (one - F32::load(simd, &kernel[line]));
+        let gain = (gap.gated(gap) * gap) / (top - F32::load(simd, &kernel[line]));
         best = best.max(gain.labelled(PLACE, &places[line]));
     }
     (best.greatest().to_bits() & PLACE) as usize

@@ -34,13 +34,13 @@ impl Variable {
 }
 
 /// The coefficients and the bias, unless the steps run out. Each coefficient lies between zero and its bound.
-pub fn solve(rows: &[f32], width: usize, bounds: &[f64]) -> Option<(Vec<f64>, f64)> {
+pub fn solve(rows: &[f32], width: usize, shift: f32, bounds: &[f64]) -> Option<(Vec<f64>, f64)> {
     let variable =
         |(row, bound): (usize, &f64)| Variable { row, value: 0.0, lower: bound.min(0.0), upper: bound.max(0.0) };
     let mut variables: Vec<_> = bounds.iter().enumerate().map(variable).collect();
     let mut slopes: Vec<f64> = bounds.iter().map(|bound| bound.signum()).collect();
-    let mut solver =
-        Solver { rows, width, pairs: Pairs::new(bounds.len()), steps_left: 10_000_000.max(100 * bounds.len()) };
+    let pairs = Pairs::new(bounds.len(), shift);
+    let mut solver = Solver { rows, width, shift, pairs, steps_left: 10_000_000.max(100 * bounds.len()) };
     solver.solve(&mut variables, &mut slopes, TOLERANCE)?;
     let free: Vec<f64> =
         variables.iter().zip(&slopes).filter(|(variable, _)| variable.is_free()).map(|(_, &slope)| slope).collect();
@@ -66,6 +66,7 @@ pub fn extremes(variables: &[Variable], slopes: &[f64]) -> (f64, f64) {
 struct Solver<'a> {
     rows: &'a [f32],
     width: usize,
+    shift: f32,
     pairs: Pairs,
     /// Starts at LIBSVM's limit. A working set counts as at least one step for each of its places.
     steps_left: usize,
@@ -116,7 +117,7 @@ impl Solver<'_> {
                     variables[place] = variable;
                 }
             }
-            points.add_sums(&self.points(&moved), &changes, slopes);
+            points.add_sums(&self.points(&moved), &changes, self.shift, slopes);
         }
     }
 

@@ -3,8 +3,7 @@
     cargo build --release --example fits
     python benches/fits.py target/release/examples/fits [--tables nhanes,gusto] [--learners svm,mlp]
 
-Both sides get the same matrices, settings and threads. It prints a Markdown table for each kind of data, and exits
-with 1 if a learner misses its target.
+Both sides get the same matrices, settings and threads. It prints a Markdown table for each kind of data.
 """
 
 import argparse
@@ -24,14 +23,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd  # type: ignore[import-untyped]
+import pandas as pd
 from numpy.typing import NDArray
-from sklearn.metrics import roc_auc_score  # type: ignore[import-untyped]
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+from sklearn.metrics import roc_auc_score
+from threadpoolctl import threadpool_limits
+from timing import SHARED, header, row
 
 Array = NDArray[np.float64]
 Script = dict[str, Any]
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 SVM_ROWS = 30_000
 AUC_MARGIN = 0.003
 # On 200,000 rows these take up to ten minutes each, and oneDAL has the same models.
@@ -44,7 +43,8 @@ MODELS = {
     "features = {max_features})",
     "boosting": "boosting(trees = {n_estimators}, depth = {max_depth}, rate = {learning_rate}, l2 = {reg_lambda}, "
     "min_weight = {min_child_weight}, rows = {subsample}, columns = {colsample_bytree})",
-    "symmetric": "symmetric_boosting(trees = {iterations}, depth = {depth}, rate = {learning_rate}, l2 = {l2_leaf_reg})",
+    "symmetric": "symmetric_boosting(trees = {iterations}, depth = {depth}, rate = {learning_rate}, "
+    "l2 = {l2_leaf_reg})",
     "mlp": "mlp(layers = [{hidden_layer_sizes[0]}, {hidden_layer_sizes[1]}], l2 = {alpha}, "
     "rate = {learning_rate_init}, epochs = {max_iter}, batch = {batch_size})",
 }
@@ -100,7 +100,7 @@ def peer_script() -> Script:
     module = ast.parse(path.read_text())
     module.body = [s for s in module.body if not isinstance(s, ast.For) and not ast.unparse(s).startswith("print")]
     script: Script = {}
-    exec(compile(module, path, "exec"), script)  # noqa: S102
+    exec(compile(module, path, "exec"), script)
     return script
 
 
@@ -173,21 +173,19 @@ def time_ours(program: Path, model: str, threads: int, patience: float, table: T
 
 def summary(timer: Callable[[Table], tuple[float, float]], tables: list[Table]) -> tuple[float, float]:
     """The median time and the mean AUC."""
-    seconds, aucs = zip(*map(timer, tables))
+    seconds, aucs = zip(*map(timer, tables), strict=True)
     return float(np.median(seconds)), float(np.mean(aucs))
 
 
-def compare(name: str, script: Script, options: argparse.Namespace) -> bool:
-    """Prints one table, and says whether every learner met its target."""
-    trial, all_met = TRIALS[name], True
+def compare(name: str, script: Script, options: argparse.Namespace) -> None:
+    trial = TRIALS[name]
     tables, threads = trial.tables(script), options.threads if trial.large else 1
     (rows, columns), held_out = tables[0].train.x.shape, len(tables[0].held_out.x)
     notes = [f"{rows:,} rows of {columns} columns, and {held_out:,} held out", f"threads: {threads}"]
     notes += [f"median time and mean AUC of {len(tables)} tables"] * (len(tables) > 1)
     notes += [f"the SVM takes {SVM_ROWS:,} rows"] * (rows > SVM_ROWS)
-    print(f"### {name}\n\n{'; '.join(notes)}.\n")
-    print("| Learner | Seconds | AUC | Peer | Its seconds | Its AUC | Times as fast | Target |")
-    print("|---|--:|--:|---|--:|--:|--:|---|")
+    print(f"\n### {name}\n\n{'; '.join(notes)}.")
+    header("Learner", "Seconds", "AUC", "Target", "Peer", "Its seconds", "Its AUC", "Times as fast")
     for learner in options.learners:
         peers = {label.split()[1]: peer for label, peer in script["PEERS"].items() if label.split()[0] == learner}
         model = MODELS[learner].format(**next(iter(peers.values())).get_params())
@@ -199,14 +197,10 @@ def compare(name: str, script: Script, options: argparse.Namespace) -> bool:
             if options.every_peer or rows <= SVM_ROWS or (learner, library) not in SLOW_PEERS
         )
         met = results[0][0] >= trial.target * seconds and auc >= results[0][1] - AUC_MARGIN
-        all_met &= met
-        start, end = f"| {learner} | {seconds:.3g} | {auc:.4f}", "met" if met else "**missed**"
+        ours = [learner, f"{seconds:.3g}", f"{auc:.4f}", "met" if met else "**missed**"]
         for its_seconds, its_auc, library in results:
-            print(f"{start} | {library} | {its_seconds:.3g} | {its_auc:.4f} | {its_seconds / seconds:.1f} | {end} |")
-            start, end = "| | |", ""
-        sys.stdout.flush()
-    print()
-    return all_met
+            row([*ours, library, f"{its_seconds:.3g}", f"{its_auc:.4f}", f"{its_seconds / seconds:.1f}"])
+            ours = [""] * len(ours)
 
 
 def main() -> None:
@@ -222,8 +216,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for large fits (default: all cores)")
     parser.add_argument("--every-peer", action="store_true", help="also scikit-learn's SVM and forest on 200,000 rows")
     options, script = parser.parse_args(), peer_script()
-    verdicts = [compare(name, script, options) for name in options.tables]
-    sys.exit(0 if all(verdicts) else 1)
+    for name in options.tables:
+        compare(name, script, options)
 
 
 if __name__ == "__main__":

@@ -58,8 +58,6 @@ pub struct Traits {
     pub memorises: bool,
     /// It learns from rebalanced classes.
     pub rebalances: bool,
-    /// Rough nanoseconds of fitting for each cell of the matrix, to order and batch tasks.
-    pub cost: f64,
 }
 
 impl Traits {
@@ -71,8 +69,24 @@ impl Traits {
         holds_rows: false,
         memorises: false,
         rebalances: false,
-        cost: 10.0,
     };
+}
+
+/// Roughly what one fit takes, to order tasks, budget memory and tell how long a plan will run.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Demand {
+    /// On one core with AVX-512.
+    pub nanoseconds: f64,
+    /// Beyond the matrix that it is given.
+    pub working_bytes: f64,
+    pub model_bytes: f64,
+}
+
+impl Demand {
+    /// For a learner that needs little memory.
+    pub fn time(nanoseconds: f64) -> Self {
+        Self { nanoseconds, ..Self::default() }
+    }
 }
 
 /// A learner's settings. The fitted model is another type.
@@ -85,6 +99,8 @@ pub trait Learner: Sized + Sync {
     fn new(settings: &Settings) -> Self;
 
     fn traits(&self) -> Traits;
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand;
 
     /// Candidates with equal text gain from running as one batch.
     fn sharing(&self) -> String {

@@ -21,7 +21,7 @@ pub use error::{Error, Result};
 pub use fit::{CLIP, Finish, Fit, Lesson, Target};
 pub use frame::{Feature, Frame, Scale, Subjects, every_row};
 pub use imputation::{Conditional, Filler};
-pub use learner::{Equation, Fitted, Learner, Training, Traits};
+pub use learner::{Demand, Equation, Fitted, Learner, Training, Traits};
 pub use preparation::{Encoder, Preparation, View};
 pub use settings::PROCEDURE;
 pub use sigmoid::Sigmoid;

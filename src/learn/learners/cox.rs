@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::logistic::{PENALTY, check_width, options};
 use crate::kernels::{Matrix, dispatch, exp, exp_slice, inlined, ln};
-use crate::learn::{Equation, Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Equation, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Settings};
 use crate::stats::regression::{cox, log_hazards};
 use crate::stats::{Outcome, Status};
@@ -28,19 +28,24 @@ impl Learner for Cox {
     }
 
     fn traits(&self) -> Traits {
-        Traits { time_to_event: true, drops_first_level: self.c.is_none(), cost: 30.0, ..Traits::USUAL }
+        Traits { time_to_event: true, drops_first_level: self.c.is_none(), ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        Demand::time(rows * columns * (30.0 + columns / 10.0))
     }
 
     fn fit(&self, data: &Training) -> Result<Hazards> {
         check_width("cox", data.x)?;
         let Outcome::TimeToEvent { time, status, .. } = data.outcome else { return Err(Error::WrongOutcome("cox")) };
+        let ended: Vec<bool> = status.iter().map(|&status| status != Status::Censored).collect();
         let cause = |cause: Status| {
-            let ended: Vec<bool> = status.iter().map(|&status| status == cause).collect();
-            let fit = cox(data.x, time, &ended, data.weight, &options(self.c, 0.0));
-            let steps = log_hazards(time, &ended, data.weight, &fit.linear_predictor(data.x));
-            let greatest = steps.iter().map(|step| step.1).fold(f64::MIN, f64::max);
-            let intercept = greatest + ln(steps.iter().map(|step| exp(step.1 - greatest)).sum());
-            let shares: Vec<_> = steps.iter().map(|&(time, step)| (time, exp(step - intercept))).collect();
+            let event: Vec<bool> = status.iter().map(|&status| status == cause).collect();
+            let fit = cox(data.x, time, &event, data.weight, &options(self.c, 0.0));
+            let steps = log_hazards(time, &ended, &event, data.weight, &fit.linear_predictor(data.x));
+            let greatest = steps.iter().copied().fold(f64::MIN, f64::max);
+            let intercept = greatest + ln(steps.iter().map(|step| exp(step - greatest)).sum());
+            let shares: Vec<_> = steps.iter().map(|step| exp(step - intercept)).collect();
             (Equation { intercept, ..fit.into() }, shares)
         };
         let (event, event_shares) = cause(Status::Event);
@@ -53,11 +58,8 @@ impl Learner for Cox {
 }
 
 /// Both causes' shares at each time. A run of times with one cause is one step, which changes no incidence.
-fn interleaved(event: &[(f64, f64)], competing: &[(f64, f64)]) -> Vec<[f64; 2]> {
-    let mut all: Vec<_> = event.iter().map(|&(time, share)| (time, [share, 0.0])).collect();
-    all.extend(competing.iter().map(|&(time, share)| (time, [0.0, share])));
-    all.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let steps: Vec<_> = all.chunk_by(|a, b| a.0 == b.0).map(|tied| total(tied.iter().map(|step| step.1))).collect();
+fn interleaved(event: &[f64], competing: &[f64]) -> Vec<[f64; 2]> {
+    let steps: Vec<_> = event.iter().zip(competing).map(|(&event, &competing)| [event, competing]).collect();
     let same_cause = |a: &[f64; 2], b: &[f64; 2]| (0..2).any(|cause| a[cause] == 0.0 && b[cause] == 0.0);
     steps.chunk_by(same_cause).map(|run| total(run.iter().copied())).collect()
 }

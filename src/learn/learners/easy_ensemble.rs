@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Model;
 use crate::kernels::{Matrix, Seed, add_scaled, sum};
-use crate::learn::{Error, Fitted, Learner, Result, Sigmoid, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Sigmoid, Training, Traits};
 use crate::schema::{Call, Declaration, Fallback, Kind, Setting, Settings};
 
 /// A candidate's scores on each target.
@@ -37,12 +37,17 @@ impl Learner for EasyEnsemble {
 
     fn traits(&self) -> Traits {
         let member = super::traits(&self.model);
-        Traits {
-            probabilities: true,
-            time_to_event: false,
-            rebalances: true,
-            cost: member.cost * self.members as f64 / 3.0,
-            ..member
+        Traits { probabilities: true, time_to_event: false, rebalances: true, ..member }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        // A sample has a third of the rows where one in six is a case.
+        let (member, members) = (super::demand(&self.model, rows / 3.0, columns), self.members as f64);
+        Demand {
+            nanoseconds: members * member.nanoseconds,
+            working_bytes: members.min(rayon::current_num_threads() as f64)
+                * (member.working_bytes + 3.0 * rows * columns),
+            model_bytes: members * member.model_bytes,
         }
     }
 

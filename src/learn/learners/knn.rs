@@ -6,7 +6,7 @@ use smartcore::algorithm::neighbour::linear_search::LinearKNNSearch;
 use smartcore::metrics::distance::Distance;
 
 use crate::kernels::Matrix;
-use crate::learn::{Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 /// Each prediction looks at every row.
@@ -35,7 +35,12 @@ impl Learner for Knn {
     }
 
     fn traits(&self) -> Traits {
-        Traits { uses_weights: false, holds_rows: true, memorises: true, cost: 1000.0, ..Traits::USUAL }
+        Traits { uses_weights: false, holds_rows: true, memorises: true, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        // The time is that of scoring a quarter as many rows.
+        Demand { model_bytes: 8.0 * rows * columns, ..Demand::time(rows * rows * columns / 10.0) }
     }
 
     fn fit(&self, data: &Training) -> Result<Neighbours> {

@@ -2,7 +2,7 @@
 
 use super::logistic::{Linear, check_width};
 use crate::kernels::{Cholesky, dot, gram, ln, sum};
-use crate::learn::{Equation, Error, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Equation, Error, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Settings};
 
 pub struct Lda;
@@ -18,7 +18,11 @@ impl Learner for Lda {
     }
 
     fn traits(&self) -> Traits {
-        Traits { drops_first_level: true, cost: 1.0, ..Traits::USUAL }
+        Traits { drops_first_level: true, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        Demand::time(rows * columns * (1.5 + columns / 100.0))
     }
 
     fn fit(&self, data: &Training) -> Result<Linear> {

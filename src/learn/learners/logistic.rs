@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kernels::{Matrix, expit_slice};
-use crate::learn::{Equation, Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Equation, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 use crate::stats::regression::{self, Options};
 
@@ -40,7 +40,11 @@ impl Learner for Logistic {
     }
 
     fn traits(&self) -> Traits {
-        Traits { drops_first_level: self.c.is_none(), cost: 6.0, ..Traits::USUAL }
+        Traits { drops_first_level: self.c.is_none(), ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        Demand::time(rows * columns * (6.0 + columns / 20.0))
     }
 
     fn fit(&self, data: &Training) -> Result<Linear> {

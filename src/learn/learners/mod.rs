@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use describe::describe;
 
-use super::{Equation, Fitted, Learner, Result, Training, Traits};
+use super::{Demand, Equation, Fitted, Learner, Result, Training, Traits};
 use crate::kernels::Matrix;
 use crate::schema::{Call, Declaration};
 
@@ -42,6 +42,14 @@ macro_rules! learners {
         pub fn traits(call: &Call) -> Traits {
             match call.name.as_str() {
                 $($name => <$learner>::new(&call.candidates()[0].settings).traits(),)*
+                _ => unlisted(call),
+            }
+        }
+
+        /// For one candidate.
+        pub fn demand(call: &Call, rows: f64, columns: f64) -> Demand {
+            match call.name.as_str() {
+                $($name => <$learner>::new(&call.settings).demand(rows, columns),)*
                 _ => unlisted(call),
             }
         }

@@ -1,11 +1,12 @@
-//! Gaussian naive Bayes. smartcore fits it; its own prediction gives no probability.
+//! Gaussian naive Bayes. smartcore gives each class's means and variances. Its `GaussianNB` does the same after
+//! a split of the rows that takes quadratic time and a stack frame for each row, and gives no probability.
 
 use serde::{Deserialize, Serialize};
+use smartcore::linalg::basic::arrays::{Array2, ArrayView2};
 use smartcore::linalg::basic::matrix::DenseMatrix;
-use smartcore::naive_bayes::gaussian::GaussianNB;
 
 use crate::kernels::{Matrix, expit_slice, ln};
-use crate::learn::{Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 pub struct NaiveBayes {
@@ -31,34 +32,39 @@ impl Learner for NaiveBayes {
     }
 
     fn traits(&self) -> Traits {
-        Traits { uses_weights: false, cost: 20.0, ..Traits::USUAL }
+        Traits { uses_weights: false, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        Demand::time(rows * columns * 20.0)
     }
 
     fn fit(&self, data: &Training) -> Result<Gaussians> {
         let (rows, events) = (data.x.rows() as f64, data.outcome.events() as f64);
         let mut model = Gaussians { prior: ln(events / (rows - events)), columns: Vec::new() };
-        if data.x.columns() == 0 {
+        let columns = data.x.columns();
+        if columns == 0 {
             return Ok(model);
         }
-        let unfit =
-            |error: smartcore::error::Failed| Error::Unfit { learner: "naive_bayes", reason: error.to_string() };
-        // Measured from the first row, a constant column is exactly zero, and a large mean costs the variance no digits.
-        let shifted =
-            Matrix::from_fn(data.x.rows(), data.x.columns(), |row, column| data.x[(row, column)] - data.x[(0, column)]);
-        let x = DenseMatrix::new(shifted.rows(), shifted.columns(), shifted.values().to_vec(), true).map_err(unfit)?;
-        let classes: Vec<u8> = data.cases().iter().map(|&case| u8::from(case)).collect();
-        let fit = GaussianNB::fit(&x, &classes, Default::default()).map_err(unfit)?;
-        let (means, variances, priors) = (fit.theta(), fit.var(), fit.class_priors());
+        let [(other_means, other_variances), (case_means, case_variances)] = [false, true].map(|class| {
+            let rows: Vec<usize> = (0..data.x.rows()).filter(|&row| data.cases()[row] == class).collect();
+            // Measured from the first row, a constant column is exactly zero, and a large mean costs the variance no digits.
+            let shifted = |column| rows.iter().map(move |&row| data.x[(row, column)] - data.x[(0, column)]);
+            let x = DenseMatrix::<f64>::from_iterator((0..columns).flat_map(shifted), rows.len(), columns, 1);
+            (x.mean_by(0), x.variance(0))
+        });
+        let (means, variances) = ([other_means, case_means], [other_variances, case_variances]);
+        let priors = [1.0 - events / rows, events / rows];
         let whole_variance = |column: usize| {
             let apart = means[1][column] - means[0][column];
             priors[0] * variances[0][column] + priors[1] * variances[1][column] + priors[0] * priors[1] * apart * apart
         };
-        let floor = self.smoothing * (0..shifted.columns()).map(whole_variance).fold(1e-100, f64::max);
+        let floor = self.smoothing * (0..columns).map(whole_variance).fold(1e-100, f64::max);
         let normal = |class: usize, column: usize| Normal {
             mean: means[class][column] + data.x[(0, column)],
             variance: variances[class][column].max(0.0) + floor,
         };
-        model.columns = (0..shifted.columns()).map(|column| [normal(0, column), normal(1, column)]).collect();
+        model.columns = (0..columns).map(|column| [normal(0, column), normal(1, column)]).collect();
         Ok(model)
     }
 }

@@ -8,7 +8,7 @@ use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
 use crate::kernels::Matrix;
-use crate::learn::{Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 /// linfa counts rows in single precision.
@@ -36,7 +36,14 @@ impl Learner for Tree {
     }
 
     fn traits(&self) -> Traits {
-        Traits { uses_weights: false, memorises: self.depth > 5, cost: 150.0 * self.depth as f64, ..Traits::USUAL }
+        Traits { uses_weights: false, memorises: self.depth > 5, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        Demand {
+            working_bytes: 24.0 * rows * columns,
+            ..Demand::time(rows * columns * 30.0 * self.depth.min(20) as f64)
+        }
     }
 
     fn fit(&self, data: &Training) -> Result<Nodes> {

@@ -8,7 +8,10 @@ use rayon::prelude::*;
 use super::likelihood::{Columns, Point, columns_per_thread};
 use super::newton::Problem;
 use super::{Fit, Options};
-use crate::kernels::{Matrix, add_scaled, dot, exp_slice, gram, ln, ln_slice, sum};
+use crate::kernels::{Matrix, add_scaled, dot, exp_slice, extremes, gram, ln, ln_slice, sum};
+
+/// The greatest linear predictor whose exponential is taken.
+const HIGHEST: f64 = 300.0;
 
 pub fn cox(x: &Matrix, time: &[f64], event: &[bool], weight: &[f64], options: &Options) -> Fit {
     let (columns, sets) = (Columns::new(x, weight), RiskSets::new(time, event, weight));
@@ -17,14 +20,19 @@ pub fn cox(x: &Matrix, time: &[f64], event: &[bool], weight: &[f64], options: &O
     Fit { intercept: 0.0, ..problem.maximise(0.0) }
 }
 
-/// Each event time in rising order, with the log of the step that the cumulative hazard takes there
-/// for a linear predictor of zero.
-pub fn log_hazards(time: &[f64], event: &[bool], weight: &[f64], linear: &[f64]) -> Vec<(f64, f64)> {
-    let sets = RiskSets::new(time, event, weight);
-    let risks = Risks::new(&sets, linear);
+/// For each time at which a row has `ended` by any cause, in rising order, the log of the step that the cumulative
+/// hazard of the `event` takes for a linear predictor of zero. Efron's rule takes all the tied rows out by degrees:
+/// were those of other causes left at risk, coarse times would make each hazard too low.
+pub fn log_hazards(time: &[f64], ended: &[bool], event: &[bool], weight: &[f64], linear: &[f64]) -> Vec<f64> {
+    let sets = RiskSets::new(time, ended, weight);
+    // As high as the exponential allows, so that no risk set of a diverging fit sums to zero.
+    let lift = HIGHEST - extremes(linear, weight).1;
+    let risks = Risks::new(&sets, &linear.iter().map(|value| value + lift).collect::<Vec<_>>());
     let step = |tie: &Tie| {
-        let hazard: f64 = tie.terms().map(|term| sets.term_weight[term] / risks.total[term]).sum();
-        (time[sets.order[tie.places.start] as usize], ln(hazard) - risks.shift)
+        let events = tie.places.clone().filter(|&place| event[sets.order[place] as usize]);
+        let mean = events.map(|place| sets.weight[place]).sum::<f64>() / tie.places.len() as f64;
+        let inverse: f64 = tie.terms().map(|term| risks.total[term].recip()).sum();
+        if mean > 0.0 { ln(mean * inverse) + lift - risks.shift } else { f64::NEG_INFINITY }
     };
     sets.ties.iter().rev().map(step).collect()
 }
@@ -130,7 +138,7 @@ impl Risks {
     fn new(sets: &Arc<RiskSets>, linear: &[f64]) -> Self {
         let mut risk = crate::stats::select(linear, &sets.order);
         let greatest = risk.iter().copied().fold(f64::MIN, f64::max);
-        let shift = greatest - greatest.clamp(0.0, 300.0);
+        let shift = greatest - greatest.clamp(0.0, HIGHEST);
         risk.iter_mut().for_each(|value| *value -= shift);
         exp_slice(&mut risk);
         risk.iter_mut().zip(&sets.weight).for_each(|(risk, weight)| *risk *= weight);

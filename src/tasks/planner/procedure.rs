@@ -40,15 +40,23 @@ impl<'a> Setup<'a> {
         (rows * (self.terms.len() + 2)) as f64
     }
 
-    /// The note of a task that fits a recipe to these rows once.
+    /// The note of a task that fits a recipe to these rows once, and holds the whole model.
     pub fn fit_note(&self, recipe: &Recipe, rows: &Selection) -> Note {
-        let cells = self.cells(rows.size);
+        // The model, its encoding, and the room in which that grows.
+        self.note_with_copies(recipe, rows, 3.0)
+    }
+
+    fn note_with_copies(&self, recipe: &Recipe, rows: &Selection, copies: f64) -> Note {
         let tables = self.procedure(recipe).call("impute").settings.optional_number("m").unwrap_or(1.0);
-        let cost = recipe.candidates.iter().map(|candidate| learners::traits(candidate).cost).sum::<f64>()
-            / recipe.candidates.len() as f64;
+        let (mut nanoseconds, mut bytes) = (0.0, 0.0_f64);
+        for candidate in &recipe.candidates {
+            let demand = learners::demand(candidate, rows.size as f64, self.cells(1));
+            nanoseconds += demand.nanoseconds * tables / recipe.candidates.len() as f64;
+            bytes = bytes.max(demand.working_bytes + demand.model_bytes * tables * copies);
+        }
         Note::new(format!("fit of {}{}", self.name(recipe), rows.label))
             .fits(1)
-            .cost(cells * cost * tables * 1e-9, (cells * 16.0) as u64)
+            .cost(nanoseconds * 1e-9, (self.cells(rows.size) * 16.0 + bytes) as u64)
     }
 }
 
@@ -168,7 +176,8 @@ impl<'a> Planner<'a> {
         let targets: Vec<_> =
             targets.iter().map(|target| target.map(|selection| self.sample(setup, selection))).collect();
         let holdout = |recipe: &Recipe| {
-            let mut note = setup.fit_note(recipe, training);
+            // Only a fit that scores its own rows is held whole.
+            let mut note = setup.note_with_copies(recipe, training, f64::from(targets.iter().any(Option::is_none)));
             if let [candidate] = &recipe.candidates[..] {
                 note = note.siblings((&rows, &targets, &candidate.name, learners::sharing(candidate)));
             }

@@ -49,13 +49,16 @@ scores <- residuals(null, "score", weighted = TRUE)
 efficient <- rowsum(scores[, 3:4] - scores[, 1:2] %*% solve(information[1:2, 1:2], information[1:2, 3:4]), cluster)
 out$cox_robust_score <- colSums(efficient) %*% solve(crossprod(efficient), colSums(efficient))
 out$cox_risk <- 1 - summary(survfit(full, first), times = 5)$surv
-both <- coxph(Surv(time, factor(status)) ~ a + b + c + d, d, weights = weight, id = seq_len(n), ties = "efron", eps = 1e-11)
+# Without ties, since for several causes survfit leaves the tied rows at risk, which lowers the incidence.
+both <- coxph(Surv(time - seq_len(n) * 1e-4, factor(status)) ~ a + b + c + d, d, weights = weight, id = seq_len(n), ties = "efron", eps = 1e-11)
 curves <- survfit(both, first)
 out$cox_incidence <- curves$pstate[length(curves$time), , 2]
 
 out$lda <- predict(MASS::lda(x, d$case), x[1:20, ])$posterior[, 2]
-votes <- class::knn(x[, 3:4], x[1:20, 3:4], d$case, k = 7, prob = TRUE, use.all = TRUE)
-out$knn_tied <- ifelse(votes == 1, attr(votes, "prob"), 1 - attr(votes, "prob"))
+out$knn_tied <- sapply(1:20, function(row) {
+  distance <- colSums((t(x[, 3:4]) - x[row, 3:4])^2)
+  mean(d$case[distance <= sort(distance)[7] + 1e-9])
+})
 
 numbers <- sapply(out, function(values) paste(sprintf("%.12g", values), collapse = ", "))
 writeLines(c("{", paste0('"', names(out), '": [', numbers, "]", collapse = ",\n"), "}"), "regression.json")

@@ -15,7 +15,7 @@ fn fits(table: &Table, model: &str) -> bool {
         Err(Error::TooFewRows { .. } | Error::Unfit { learner: "lda", .. }) => return false,
         Err(error) => panic!("{model}: {error}"),
     };
-    assert!(fitted.is_sound(columns), "{model}");
+    assert!(fitted.is_sound(columns), "{model} on {} rows of {columns} columns", table.x.rows());
     let far = Matrix::from_fn(6, columns, |row, column| [0.0, 50.0, -1e9, 1e40, -1e150, 1e-300][(row + column) % 6]);
     let range = if learners::traits(&call).probabilities { 0.0..=1.0 } else { f64::MIN..=f64::MAX };
     let scores = [fitted.scores(&table.x), fitted.scores(&far), fitted.own_scores(&table.suiting(&call).training())];
@@ -135,8 +135,8 @@ fn the_wrong_kind_of_outcome_is_refused() {
 fn input_past_a_limit_is_refused() {
     let table = |rows, columns| Table::new(Matrix::zeros(rows, columns), (0..rows).map(|row| row % 2 == 0).collect());
     let (wide, long) = (table(4, 5001), table(250_001, 1));
-    let large = "mlp(layers = [4096])";
-    for (table, models) in [(wide, &["logistic()", "lda()", "cox()", large][..]), (long, &["svm()", "knn()"])] {
+    let (large, deep) = ("mlp(layers = [4096])", &*format!("mlp(layers = {:?})", [1; 101]));
+    for (table, models) in [(wide, &["logistic()", "lda()", "cox()", large, deep][..]), (long, &["svm()", "knn()"])] {
         for model in models {
             assert!(matches!(table.try_model(model), Err(Error::PastLimit { .. })), "{model}");
         }

@@ -79,7 +79,7 @@ fn the_unweighted_learners_match_scikit_learn() {
 }
 
 #[test]
-fn tied_neighbours_all_vote_as_in_r() {
+fn tied_neighbours_all_vote() {
     let table = Table::recorded().0;
     assert_scores(&Table { x: table.x.select_columns(&[2, 3]), ..table }, "knn(neighbours = 7)", "knn_tied", 1e-11);
 }
@@ -87,11 +87,29 @@ fn tied_neighbours_all_vote_as_in_r() {
 #[test]
 fn cox_risks_match_survfit() {
     let mut table = Table::recorded().1;
-    assert_scores(&table, "cox()", "cox_incidence", 1e-8);
+    let mut untied = table.clone();
+    let Outcome::TimeToEvent { time, .. } = &mut untied.outcome else { unreachable!() };
+    time.iter_mut().zip(1..).for_each(|(time, row)| *time -= f64::from(row) * 1e-4);
+    assert_scores(&untied, "cox()", "cox_incidence", 1e-8);
     assert_near(&table.model("cox(c = 0.1)").equation().unwrap().coefficients, &expected("cox_ridge"), 1e-8);
     let Outcome::TimeToEvent { status, .. } = &mut table.outcome else { unreachable!() };
     status.iter_mut().filter(|status| **status == Status::Competing).for_each(|status| *status = Status::Censored);
     assert_scores(&table, "cox()", "cox_risk", 1e-8);
+}
+
+/// With no censoring, a group's incidence is its share of events. Each year, a tenth of those left have the event
+/// and three tenths the competing one.
+#[test]
+fn yearly_times_do_not_lower_the_incidence() {
+    let mut ends = vec![(3.0, Status::Censored); 2160];
+    for (year, left) in [(1.0, 10_000), (2.0, 6000), (3.0, 3600)] {
+        ends.extend(vec![(year, Status::Event); left / 10]);
+        ends.extend(vec![(year, Status::Competing); 3 * left / 10]);
+    }
+    let (time, status) = ends.into_iter().unzip();
+    let outcome = Outcome::TimeToEvent { time, status, horizon: 3.0 };
+    let table = Table { x: Matrix::zeros(10_000, 1), outcome, weight: vec![1.0; 10_000], person: None };
+    assert_near(&table.scores("cox()", &table.x)[..1], &[0.196], 1e-4);
 }
 
 #[test]
@@ -105,14 +123,14 @@ fn merging_thousands_of_steps_keeps_the_incidence() {
     let linear = [true, false].map(|cause| {
         let ended: Vec<bool> = events.iter().map(|&event| event == cause).collect();
         let linear = cox(&table.x, &time, &ended, &table.weight, &Options::default()).linear_predictor(&table.x);
-        steps.extend(log_hazards(&time, &ended, &table.weight, &linear).into_iter().map(|step| (step, cause)));
+        steps.push(log_hazards(&time, &[true; 12_000], &ended, &table.weight, &linear));
         linear
     });
-    steps.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
     let incidence = |row: usize| {
         let (mut free, mut incidence) = (1.0, 0.0);
-        for &((_, step), is_event) in &steps {
-            let leaving = free * -(-(step + linear[usize::from(!is_event)][row]).exp()).exp_m1();
+        for (place, &is_event) in events.iter().enumerate() {
+            let cause = usize::from(!is_event);
+            let leaving = free * -(-(steps[cause][place] + linear[cause][row]).exp()).exp_m1();
             (free, incidence) = (free - leaving, incidence + leaving * f64::from(is_event));
         }
         incidence

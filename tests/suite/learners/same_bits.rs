@@ -7,10 +7,11 @@ use prespec::learn::learners::{self, Model};
 use super::{EVERY, Table, call};
 
 /// Rows, columns and settings that reach the threads and the other paths that only a large fit takes.
-const LARGE: [(usize, usize, &str); 10] = [
+const LARGE: [(usize, usize, &str); 11] = [
     (12_001, 61, "logistic(c = 1)"),
     (12_001, 61, "lda()"),
     (12_001, 45, "cox()"),
+    (100_001, 3, "naive_bayes()"),
     (2501, 9, "svm()"),
     (1001, 90, "mlp(layers = [130, 40], epochs = 1, batch = 300)"),
     (40_001, 30, "boosting(trees = 3, depth = 9, min_weight = 0, rows = 0.7, columns = 0.8)"),

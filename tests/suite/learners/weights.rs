@@ -63,7 +63,7 @@ fn the_unit_of_the_weights_changes_no_prediction() {
         let models: String = EVERY.into_iter().filter(suits).enumerate().map(line).collect();
         let predictions = |unit: f64| {
             let lines = format!(
-                "variables {{ scaled = weight * {unit} }}\ndesign {{ weight = scaled }}\nsplit {{ test later = wave == 4 }}\n\
+                "survey {{ weight = weight * {unit} }}\nsplit {{ test later = wave == 4 }}\n\
                  procedure {{ calibrate = sigmoid }}\n{models}"
             );
             let project = Project::simulated(500, &lines);

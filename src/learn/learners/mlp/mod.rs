@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use self::network::{Network, Workspace};
 use crate::kernels::{Aligned, Matrix};
-use crate::learn::{Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings, Value};
 
 const WEIGHT_LIMIT: usize = 10_000_000;
+const LAYER_LIMIT: usize = 100;
 
 pub struct Mlp {
     layers: Vec<usize>,
@@ -57,8 +58,17 @@ impl Learner for Mlp {
     }
 
     fn traits(&self) -> Traits {
-        let weights = Network::new(25, &self.layers).size();
-        Traits { memorises: true, cost: self.epochs as f64 * (1.0 + weights as f64 / 1200.0), ..Traits::USUAL }
+        Traits { memorises: true, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        let weights = Network::new(columns as usize, &self.layers).size() as f64;
+        let units = self.layers.iter().sum::<usize>() as f64;
+        Demand {
+            nanoseconds: rows * self.epochs as f64 * (15.0 + weights / 45.0),
+            working_bytes: 4.0 * rows * columns + 80.0 * weights + 8.0 * units * rows.min(self.batch as f64),
+            model_bytes: 4.0 * weights,
+        }
     }
 
     fn fit(&self, data: &Training) -> Result<Perceptron> {
@@ -66,6 +76,7 @@ impl Learner for Mlp {
         if self.layers.is_empty() {
             return Err(unfit("it has no hidden layer; write `layers = [32]`, or use `logistic`"));
         }
+        Error::check_limit("mlp", "hidden layers", LAYER_LIMIT, self.layers.len())?;
         let network = Network::new(data.x.columns(), &self.layers);
         Error::check_limit("mlp", "weights", WEIGHT_LIMIT, network.size())?;
         let parameters = training::train(self, &network, data, training::start(&network, data.seed));
@@ -114,7 +125,7 @@ impl Fitted for Perceptron {
     }
 
     fn is_sound(&self, columns: usize) -> bool {
-        !self.layers.is_empty()
+        (1..=LAYER_LIMIT).contains(&self.layers.len())
             && self.layers.iter().all(|size| (1..=4096).contains(size))
             && Network::new(columns, &self.layers).places().take(self.weights.len() + 1).count() == self.weights.len()
             && self.weights.iter().all(|weight| weight.is_finite())

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernels::radial::Points;
 use crate::kernels::{Matrix, dot, sum};
-use crate::learn::{Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 /// Time grows with the square of the rows.
@@ -43,7 +43,15 @@ impl Learner for Svm {
     }
 
     fn traits(&self) -> Traits {
-        Traits { probabilities: false, holds_rows: true, memorises: true, cost: 250.0, ..Traits::USUAL }
+        Traits { probabilities: false, holds_rows: true, memorises: true, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        Demand {
+            nanoseconds: rows * rows * (0.15 + 0.03 * columns),
+            working_bytes: 1e6 + rows * (100.0 + 12.0 * columns),
+            model_bytes: 4.0 * rows * columns,
+        }
     }
 
     fn sharing(&self) -> String {
@@ -52,21 +60,18 @@ impl Learner for Svm {
 
     fn fit(&self, data: &Training) -> Result<Machine> {
         Error::check_limit("svm", "rows", ROW_LIMIT, data.x.rows())?;
-        let (within, pooled) = spreads(data);
-        let scale = (self.gamma.unwrap_or(if pooled > 1e-20 { pooled.recip() } else { 1.0 }) * LOG2_E).sqrt();
-        // The mean squared distance between two rows is twice their variance.
-        let shift = f32::from(2.0 * within * scale * scale < 1.0);
+        let scale = (self.gamma.unwrap_or_else(|| usual_gamma(data)) * LOG2_E).sqrt();
         let (rows, width) = (scaled_rows(data.x, scale), data.x.columns());
         let bound = |(&case, weight): (&bool, &f64)| if case { self.c * weight } else { -self.c * weight };
         let bounds: Vec<f64> = data.cases().iter().zip(data.weight).map(bound).collect();
-        let (coefficients, bias) = solver::solve(&rows, width, shift, &bounds).ok_or_else(|| Error::Unfit {
-            learner: "svm",
-            reason: format!("it did not converge with c = {}; give a smaller `c`", self.c),
-        })?;
+        let (coefficients, bias) =
+            solver::solve(&rows, width, shift(&rows, width), &bounds).ok_or_else(|| Error::Unfit {
+                learner: "svm",
+                reason: format!("it did not converge with c = {}; give a smaller `c`", self.c),
+            })?;
         let support = || (0..bounds.len()).filter(|&row| coefficients[row] != 0.0);
         Ok(Machine {
             scale,
-            shift,
             vectors: support().flat_map(|row| &rows[row * width..][..width]).copied().collect(),
             coefficients: support().map(|row| coefficients[row] as f32).collect(),
             bias,
@@ -74,15 +79,25 @@ impl Learner for Svm {
     }
 }
 
-/// The sum of the columns' weighted variances, first about their own means and then about the mean of all cells.
-fn spreads(data: &Training) -> (f64, f64) {
-    let (columns, total) = ((0..data.x.columns()).map(|column| data.x.column(column)), sum(data.weight));
-    let means: Vec<f64> = columns.clone().map(|column| dot(column, data.weight) / total).collect();
-    let squares = |(column, mean): (&[f64], &f64)| {
-        dot(&column.iter().map(|value| (value - mean) * (value - mean)).collect::<Vec<_>>(), data.weight)
+/// One over the number of columns times the weighted variance of all cells.
+fn usual_gamma(data: &Training) -> f64 {
+    let (columns, total) = (data.x.columns(), sum(data.weight));
+    let mean =
+        (0..columns).map(|column| dot(data.x.column(column), data.weight)).sum::<f64>() / (total * columns as f64);
+    let squares = |column| {
+        data.x.column(column).iter().zip(data.weight).map(|(x, weight)| weight * (x - mean) * (x - mean)).sum::<f64>()
     };
-    let (within, centre) = (columns.zip(&means).map(squares).sum::<f64>() / total, sum(&means) / means.len() as f64);
-    (within, within + means.iter().map(|mean| (mean - centre) * (mean - centre)).sum::<f64>())
+    let spread = (0..columns).map(squares).sum::<f64>() / total;
+    if spread > 1e-20 { spread.recip() } else { 1.0 }
+}
+
+/// What to subtract from the kernel, which changes no margin because the coefficients sum to zero. It is one where
+/// the kernel is mostly near one, since single precision would lose the differences that a large `c` magnifies.
+fn shift(rows: &[f32], width: usize) -> f32 {
+    let rows = rows.chunks_exact(width.max(1));
+    let is_near = |(a, b): (&[f32], &[f32])| a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f32>() < 1.0;
+    let pairs = rows.clone().zip(rows.clone().rev()).step_by(1 + rows.len() / 64);
+    f32::from(2 * pairs.clone().filter(|&pair| is_near(pair)).count() > pairs.count())
 }
 
 fn scaled_rows(x: &Matrix, scale: f64) -> Vec<f32> {
@@ -95,9 +110,6 @@ fn scaled_rows(x: &Matrix, scale: f64) -> Vec<f32> {
 pub struct Machine {
     /// Rows are multiplied by this, which turns the kernel into 2^−|a − b|².
     scale: f64,
-    /// Subtracted from the kernel, which changes no margin because the coefficients sum to zero. It is one where
-    /// the kernel is mostly near one, since single precision would lose the differences that a large `c` magnifies.
-    shift: f32,
     /// The scaled support vectors, row by row.
     vectors: Vec<f32>,
     coefficients: Vec<f32>,
@@ -111,7 +123,7 @@ impl Fitted for Machine {
         Points::gather(&scaled_rows(x, self.scale), x.columns(), 0..x.rows()).add_sums(
             &sources,
             &self.coefficients,
-            self.shift,
+            shift(&self.vectors, x.columns()),
             &mut margins,
         );
         margins
@@ -120,7 +132,6 @@ impl Fitted for Machine {
     fn is_sound(&self, columns: usize) -> bool {
         self.vectors.len() == self.coefficients.len() * columns
             && self.vectors.iter().chain(&self.coefficients).all(|value| value.is_finite())
-            && [0.0, 1.0].contains(&self.shift)
             && (self.scale + self.bias).is_finite()
     }
 }

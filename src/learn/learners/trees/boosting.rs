@@ -5,7 +5,7 @@ use super::booster::Booster;
 use super::model::{Link, Trees};
 use super::{prevalence, score_families, trees_setting};
 use crate::kernels::Matrix;
-use crate::learn::{Error, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,8 +68,16 @@ impl Learner for Boosting {
     }
 
     fn traits(&self) -> Traits {
-        let cost = 5.0 + 0.06 * (self.trees * (self.depth + 1)) as f64;
-        Traits { memorises: true, cost, ..Traits::USUAL }
+        Traits { memorises: true, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        let (trees, leaves) = (self.trees as f64, f64::from(1 << self.depth));
+        Demand {
+            nanoseconds: trees * columns * (0.06 * rows * (self.depth + 1) as f64 + 100.0 * leaves),
+            working_bytes: rows * (40.0 + 2.0 * columns) + 2048.0 * leaves * columns,
+            model_bytes: 8.0 * trees * leaves,
+        }
     }
 
     fn sharing(&self) -> String {
@@ -133,6 +141,10 @@ impl Learner for SymmetricBoosting {
 
     fn traits(&self) -> Traits {
         self.0.traits()
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        self.0.demand(rows, columns)
     }
 
     fn sharing(&self) -> String {

@@ -10,7 +10,7 @@ use super::model::{Link, Trees};
 use super::{least_share, prevalence, score_families, scoring, share_of, trees_setting};
 use crate::kernels::trees::row_set::RowSet;
 use crate::kernels::{Matrix, Seed};
-use crate::learn::{Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
 #[derive(Debug, Clone, Copy)]
@@ -63,7 +63,17 @@ impl Learner for Forest {
     }
 
     fn traits(&self) -> Traits {
-        Traits { memorises: true, cost: 5.0 + 0.07 * (self.trees * self.depth.min(16)) as f64, ..Traits::USUAL }
+        Traits { memorises: true, ..Traits::USUAL }
+    }
+
+    fn demand(&self, rows: f64, columns: f64) -> Demand {
+        let (trees, depth, groups) = (self.trees as f64, self.depth as f64, (rows / self.min_leaf as f64).max(2.0));
+        let (levels, nodes) = (depth.min(2.0 * groups.log2()), (2.0 * depth.exp2()).min(0.4 * groups));
+        Demand {
+            nanoseconds: trees * rows * levels * (1.0 + 0.2 * columns.min(self.features(columns as usize) as f64)),
+            working_bytes: 3.0 * rows * columns + 8.0 * trees * nodes,
+            model_bytes: 4.0 * trees * nodes,
+        }
     }
 
     fn sharing(&self) -> String {
@@ -82,13 +92,18 @@ impl Learner for Forest {
 }
 
 impl Forest {
+    /// How many of these columns each split tries.
+    fn features(&self, columns: usize) -> usize {
+        match self.features {
+            None => columns.isqrt(),
+            Some(share @ ..1.0) => share_of(columns, share),
+            Some(count) => count as usize,
+        }
+    }
+
     /// The members differ only in depth and number of trees, so all are cut from the same trees.
     fn fit_family(family: &[&Self], bins: &Bins, data: &Training) -> Vec<Trees> {
-        let features = match family[0].features {
-            None => data.x.columns().isqrt(),
-            Some(share @ ..1.0) => share_of(data.x.columns(), share),
-            Some(count) => count as usize,
-        };
+        let features = family[0].features(data.x.columns());
         let depths = |tree: usize| {
             let mut depths: Vec<_> =
                 family.iter().filter(|member| tree < member.trees).map(|member| member.depth).collect();

@@ -1,10 +1,57 @@
 //! `prespec freeze`.
 
-use super::fault::{Fault, Result};
+use std::fs;
+use std::path::Path;
 
+use super::fault::{Fault, Result, say, tell};
+use super::study_file::{Which, read_text};
+use crate::lang::Study;
+use crate::review::{self, FrozenPlan};
+
+/// Print the digest of a study's meaning for a registry, and keep the plan beside the study
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "\
+Examples:
+  prespec freeze my_study
+  prespec freeze my_study --set repeats=100")]
+pub struct Arguments {
+    #[command(flatten)]
+    which: Which,
+    /// Replace an earlier frozen plan
+    #[arg(long, conflicts_with = "print")]
+    replace: bool,
+    /// Only print the digest, and write nothing
+    #[arg(long)]
+    print: bool,
+}
 
-pub fn main(_: &Arguments) -> Result<()> {
-    Err(Fault::Usage("`freeze` is not built yet".to_owned()))
+pub fn main(arguments: &Arguments) -> Result<()> {
+    let file = arguments.which.open()?;
+    let study = file.compile().map_err(|problems| file.stop(problems))?;
+    let (plan, path) = (FrozenPlan::new(&file.text, &study), FrozenPlan::path(&file.path));
+    say(&plan.digest)?;
+    if arguments.print {
+        return Ok(());
+    }
+    // An earlier plan is the record that deviations are measured against, so it is never replaced unasked.
+    match if arguments.replace { None } else { plan_beside(&file.path)? } {
+        None => fs::write(&path, plan.to_json()).map_err(Fault::at("write", &path))?,
+        Some(earlier) if review::digest(&earlier) == plan.digest => {}
+        Some(_) => tell(format!(
+            "warning: {} holds another plan, and is kept. `prespec diff` lists the changes; `--replace` starts afresh",
+            path.display()
+        )),
+    }
+    tell(format!("The plan is {}. A digest proves no date: lodge it with a registry.", path.display()));
+    Ok(())
+}
+
+/// The frozen plan of a study, if it has one.
+pub fn plan_beside(study_file: &Path) -> Result<Option<Study>> {
+    let path = FrozenPlan::path(study_file);
+    path.exists().then(|| read_plan(&path)).transpose()
+}
+
+pub fn read_plan(path: &Path) -> Result<Study> {
+    FrozenPlan::read(&read_text(path)?).map_err(Fault::at("use", path))
 }

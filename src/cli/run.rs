@@ -16,6 +16,7 @@ use crate::engine::{self, Run, Store, Summary};
 use crate::plan::{self, Plan, privacy};
 use crate::report::{self, Manuscript};
 use crate::results::Results;
+use crate::review;
 
 /// Check a study, compute what is stale, and write its results and report
 #[derive(clap::Args)]
@@ -84,6 +85,7 @@ pub fn once(arguments: &Arguments) -> Result<()> {
     let study = file.compile().map_err(stop)?;
     let ((manuscript, note), templates) =
         (file.manuscript(&study).map_err(|problem| stop(vec![problem]))?, file.templates()?);
+    let frozen = super::freeze::plan_beside(&file.path)?;
     let checked = file.check(&plan::only(&study, &arguments.only).map_err(stop)?, arguments.blind).map_err(stop)?;
     file.show(note.as_slice());
     show(&file, &checked.findings)?;
@@ -95,6 +97,7 @@ pub fn once(arguments: &Arguments) -> Result<()> {
         let plan::Collected { mut results, findings } = plan.collect(&run)?;
         show(&file, &findings)?;
         results.study.only = arguments.only.clone();
+        review::annotate(&mut results, &study, frozen.as_ref());
         privacy::suppress(&mut results);
         let (data, reports) = rayon::join(
             || data_files(&plan, &run, &results, &folder),
@@ -106,9 +109,11 @@ pub fn once(arguments: &Arguments) -> Result<()> {
     let (Summary { computed, cached, failed, skipped, fits }, seconds) = (run.summary, started.elapsed().as_secs_f64());
     let report = outcome.is_ok().then(|| out.join("report.html").display().to_string());
     if arguments.json {
-        say(
-            serde_json::json!({ "computed": computed, "cached": cached, "failed": failed, "skipped": skipped, "fits": fits, "seconds": seconds, "report": report }),
-        )?;
+        let projected = [1, 10, 100, 1000].map(|cores| (cores.to_string(), engine::project(&run.batches, cores)));
+        say(serde_json::json!({
+            "computed": computed, "cached": cached, "failed": failed, "skipped": skipped, "fits": fits,
+            "seconds": seconds, "projected_seconds": serde_json::Value::from_iter(projected), "report": report,
+        }))?;
     } else if let Some(report) = report {
         tell(format!(
             "computed {} ({}) and reused {cached} in {seconds:.1} s",

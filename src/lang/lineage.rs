@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Expression, Node, Span, Study, Summary};
+use super::{Expression, JoinKind, Node, Span, Study, Summary};
 
 /// A shortest route from an expression to a column of the files.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Chain {
     pub column: String,
+    /// The source of the long table that has the column. `None` is the table of the study's own rows.
+    pub table: Option<String>,
     /// Where the column is named.
     pub span: Span,
     /// From the expression towards the column.
@@ -35,11 +37,11 @@ impl Study {
     /// One chain for each column of the files that the expression depends on.
     pub fn lineage(&self, expression: &Expression) -> Vec<Chain> {
         let search = Search::run(self, [expression]);
-        let chain = |(column, &(span, last)): (&&str, _)| {
+        let chain = |(&(table, column), &(span, last)): (&(Option<&str>, &str), _)| {
             let route = std::iter::successors(last, |&index: &usize| search.links[index].1);
             let mut links: Vec<_> = route.map(|index| search.links[index].0.clone()).collect();
             links.reverse();
-            Chain { column: (*column).to_owned(), span, links }
+            Chain { column: column.to_owned(), table: table.map(str::to_owned), span, links }
         };
         search.columns.iter().map(chain).collect()
     }
@@ -48,7 +50,35 @@ impl Study {
     pub fn names_behind<'a>(&'a self, expressions: impl IntoIterator<Item = &'a Expression>) -> IndexSet<String> {
         let search = Search::run(self, expressions);
         let links = search.links.into_iter().map(|(link, _)| link).filter(|link| link.kind != LinkKind::Function);
-        links.map(|link| link.name).chain(search.columns.keys().map(|&name| name.to_owned())).collect()
+        links.map(|link| link.name).chain(search.columns.keys().map(|&(_, name)| name.to_owned())).collect()
+    }
+
+    /// Records which columns each summary takes from its long table. `headers` has one for each `read`, `join` and
+    /// `summarise`, in the study's order.
+    pub fn note_long_columns(&mut self, headers: &[&[String]]) {
+        let mut headers_left = headers.iter();
+        for part in self.datasets.iter_mut().flat_map(|dataset| &mut dataset.parts) {
+            headers_left.next();
+            for (join, header) in part.joins.iter_mut().zip(&mut headers_left) {
+                let JoinKind::Summarise { summaries, .. } = &mut join.kind else { continue };
+                for summary in summaries {
+                    let named = summary.expressions().flat_map(Expression::columns).map(|name| name.value);
+                    summary.long_columns = Some(named.filter(|name| header.contains(name)).collect());
+                }
+            }
+        }
+        self.variants.values_mut().for_each(|variant| variant.study.note_long_columns(headers));
+    }
+
+    /// The columns that are named outside every summary, and so belong to the study's own rows.
+    fn row_columns(&self) -> HashSet<&str> {
+        let own = self.datasets.iter().flat_map(|dataset| dataset.variables.values()).map(|own| &own.expression);
+        let named = self.expressions().chain(own).flat_map(Expression::walk).filter_map(|part| match &part.node {
+            Node::Column(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let keys = self.datasets.iter().flat_map(|dataset| dataset.id.iter().chain(&dataset.person));
+        named.chain(keys.map(|key| key.value.as_str())).collect()
     }
 }
 
@@ -57,24 +87,40 @@ type Scope = Option<usize>;
 /// An index into the search's links.
 type Route = Option<usize>;
 
+/// A summary with the source of its long table, which is `None` where the study's rows come from that file too.
+type Sourced<'a> = (&'a Summary, Option<&'a str>);
+
 /// A breadth-first search that follows each definition once.
 #[derive(Default)]
 struct Search<'a> {
-    summaries: HashMap<(usize, &'a str), Vec<&'a Summary>>,
+    summaries: HashMap<(usize, &'a str), Vec<Sourced<'a>>>,
+    row_columns: HashSet<&'a str>,
+    /// The summary that each link of that kind leads into.
+    entered: HashMap<Route, Sourced<'a>>,
     pending: VecDeque<(&'a Expression, Scope, Route)>,
     followed: HashSet<(LinkKind, Scope, &'a str)>,
     /// Each with the link before it.
     links: Vec<(Link, Route)>,
-    columns: IndexMap<&'a str, (Span, Route)>,
+    columns: IndexMap<(Option<&'a str>, &'a str), (Span, Route)>,
 }
 
 impl<'a> Search<'a> {
     fn run(study: &'a Study, expressions: impl IntoIterator<Item = &'a Expression>) -> Self {
         let mut search = Self::default();
         for (index, dataset) in study.datasets.iter().enumerate() {
-            for summary in dataset.summaries() {
-                search.summaries.entry((index, &summary.name)).or_default().push(summary);
+            for (part, join) in dataset.parts.iter().flat_map(|part| part.joins.iter().map(move |join| (part, join))) {
+                let JoinKind::Summarise { summaries, .. } = &join.kind else { continue };
+                let joined = part.joins.iter().filter(|join| !matches!(join.kind, JoinKind::Summarise { .. }));
+                let mut of_rows = joined.map(|join| &join.source).chain([&part.read]);
+                let source = join.source.location.as_str();
+                let table = of_rows.all(|own| own.location != source).then_some(source);
+                for summary in summaries {
+                    search.summaries.entry((index, &summary.name)).or_default().push((summary, table));
+                }
             }
+        }
+        if !search.summaries.is_empty() {
+            search.row_columns = study.row_columns();
         }
         search.pending.extend(expressions.into_iter().map(|expression| (expression, None, None)));
         while let Some((expression, scope, route)) = search.pending.pop_front() {
@@ -117,14 +163,21 @@ impl<'a> Search<'a> {
     }
 
     fn column(&mut self, name: &'a str, span: Span, dataset: usize, route: Route) {
-        // Inside its own definition, a summary's name means the long table's column.
-        let inside = |(link, _): &(Link, Route)| link.kind == LinkKind::Summary && link.name == name;
-        let own = || std::iter::successors(route, |&index| self.links[index].1).any(|index| inside(&self.links[index]));
-        if !self.summaries.contains_key(&(dataset, name)) || own() {
-            self.columns.entry(name).or_insert((span, route));
+        let mut routes = std::iter::successors(route, |&index| self.links[index].1);
+        let enclosing = routes.find_map(|index| self.entered.get(&Some(index)).copied());
+        let is_summary = self.summaries.contains_key(&(dataset, name));
+        // Without the data, a name in a summary is the long table's unless the study shows it to be the row's. Inside
+        // its own definition, a summary's name means the long table's column.
+        let long = enclosing.filter(|(summary, _)| match &summary.long_columns {
+            Some(columns) => columns.iter().any(|column| column == name),
+            None => summary.name == name || !is_summary && !self.row_columns.contains(name),
+        });
+        if long.is_some() || !is_summary {
+            self.columns.entry((long.and_then(|(_, table)| table), name)).or_insert((span, route));
         } else if self.followed.insert((LinkKind::Summary, Some(dataset), name)) {
-            for summary in self.summaries[&(dataset, name)].clone() {
+            for sourced @ (summary, _) in self.summaries[&(dataset, name)].clone() {
                 let route = self.link(LinkKind::Summary, name, summary.span, route);
+                self.entered.insert(route, sourced);
                 self.pending.extend(summary.expressions().map(|expression| (expression, Some(dataset), route)));
             }
         }

@@ -107,6 +107,8 @@ pub struct Summary {
     pub value: Option<Expression>,
     pub by: Option<Expression>,
     pub when: Option<Expression>,
+    /// Which of the columns that it names are the long table's, once that has been read.
+    pub long_columns: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -58,7 +58,8 @@ fn variables(checked: &Checked) -> IndexMap<String, results::Rule> {
     let rule = |(name, label): (&String, &String)| {
         let expression =
             study.variables.get(name).map_or_else(|| &study.columns[name], |variable| &variable.expression);
-        let columns = study.lineage(expression).into_iter().map(|chain| chain.column).collect();
+        let columns: IndexSet<_> = study.lineage(expression).into_iter().map(|chain| chain.column).collect();
+        let columns = columns.into_iter().collect();
         (name.clone(), results::Rule { label: label.clone(), rule: expression.to_string(), columns })
     };
     checked.labels.iter().map(rule).collect()
@@ -212,16 +213,14 @@ fn dataset(dataset: &lang::Dataset) -> results::Dataset {
         }));
         let sources = [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source));
         sentences.extend(sources.filter_map(|source| {
-            Some(format!("In {}, the cells {} counted as missing.", file(source), source.options.get("missing")?))
+            Some(format!("In {}, the cells {} were treated as missing.", file(source), source.options.get("missing")?))
         }));
     }
     for missing in &dataset.missing {
         let codes: Vec<String> = missing.codes.iter().map(ToString::to_string).collect();
-        sentences.insert(format!(
-            "In {}, these codes counted as missing: {}.",
-            names(&missing.columns),
-            codes.join(", ")
-        ));
+        let (noun, verb) = if codes.len() == 1 { ("code", "was") } else { ("codes", "were") };
+        let columns = lang::list(missing.columns.iter().map(|name| name.value.clone()).collect(), "and");
+        sentences.insert(format!("The {noun} {} in {columns} {verb} treated as missing.", lang::list(codes, "and")));
     }
     let definitions: Vec<String> = dataset
         .variables

@@ -22,7 +22,7 @@ pub type Count = Option<usize>;
 /// By scenario, then by model. Given models stand under the scenario `given`.
 pub type ByModel<T> = IndexMap<String, IndexMap<String, T>>;
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Results {
     pub format_version: u32,
     /// The version of prespec that computed them.
@@ -70,7 +70,7 @@ pub struct Source {
     pub rows: Count,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Flow {
     /// Rows read.
     pub source: Count,
@@ -96,7 +96,7 @@ pub struct Join {
     pub unused: Count,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Group {
     pub n: Count,
     /// Null also in a blind run, where it would tell of test outcomes.

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use crate::audit::evidence::predictors;
@@ -20,7 +22,8 @@ pub const RULE: Rule = Rule {
 
 fn check(study: &Study) -> Vec<Concern> {
     let defining = study.outcome.expressions().into_iter().rev().flat_map(|expression| study.lineage(expression));
-    let defining: IndexMap<String, Chain> = defining.map(|chain| (chain.column.clone(), chain)).collect();
+    let key = |chain: &Chain| (chain.table.clone(), chain.column.clone());
+    let defining: IndexMap<_, Chain> = defining.map(|chain| (key(&chain), chain)).collect();
     let predictors = predictors(study).map(|(name, expression)| (format!("the predictor `{name}`"), expression));
     let given = study.models.iter().flat_map(|(name, model)| {
         let reads = move |(key, expression): &(&String, &Expression)| match &model.kind {
@@ -33,8 +36,12 @@ fn check(study: &Study) -> Vec<Concern> {
     });
     let mut concerns = Vec::new();
     for (subject, expression) in predictors.chain(given) {
+        // The long tables of stacked parts repeat one another, and each column is told once.
+        let mut told = HashSet::new();
         for chain in study.lineage(expression) {
-            let Some(outcome) = defining.get(&chain.column) else { continue };
+            let Some(outcome) = defining.get(&key(&chain)).filter(|_| told.insert(chain.column.clone())) else {
+                continue;
+            };
             let column = &chain.column;
             let route = if chain.links.is_empty() { String::new() } else { format!(": {}", route(&chain)) };
             let message = format!("{subject} reads `{column}`, which defines the outcome{route}");

@@ -2,6 +2,7 @@
 
 mod constant;
 mod dataset;
+mod dataset_order;
 mod draft;
 mod expand;
 mod expression;
@@ -49,7 +50,8 @@ pub fn compile(text: &str, registry: &Registry, overrides: &[(String, String)]) 
         sources: 0,
         scope: Scope::default(),
     };
-    let study = compiler.study(declarations, overrides);
+    let mut study = compiler.study(declarations, overrides);
+    dataset_order::settle(&mut study);
     let mut problems = compiler.problems;
     bind::check_without_data(&study, &mut problems);
     problems.or(study)

@@ -52,6 +52,7 @@ impl Compiler<'_> {
         }
         let [value, when, by] = [0, 1, 2].map(|index| Some(self.expression((*slots.get(index)?)?)));
         Some(Summary {
+            long_columns: None,
             name: name.value,
             label: label.map(|label| label.value),
             span: name.span,

@@ -75,10 +75,13 @@ impl Entry {
     }
 
     /// The learners that it may turn out to be, each with its model's name. A given model has none.
+    /// They come in order of name, so that a tie for `best` does not go to whichever was declared first.
     pub fn learners<'a>(&self, study: &'a Study) -> Vec<(&'a String, &'a Call)> {
-        learners(study)
+        let mut own: Vec<_> = learners(study)
             .filter(|(name, _)| self.model == Which::Best || self.model == Which::Named(name.to_string()))
-            .collect()
+            .collect();
+        own.sort_by_key(|(name, _)| *name);
+        own
     }
 
     /// At most how many fits its whole procedure takes.

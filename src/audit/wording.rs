@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+pub use crate::analyses::thousands;
 use crate::lang::Study;
 
 #[derive(Clone, Copy)]
@@ -53,10 +54,6 @@ fn percent(part: usize, whole: usize) -> String {
         99.9.. => "over 99.9%".into(),
         _ => format!("{percent:.1}%"),
     }
-}
-
-pub fn thousands(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
 }
 
 /// "`a`, `b` and `c`".

@@ -31,7 +31,19 @@ pub fn bootstrap(subjects: &Subjects, seed: Seed) -> Vec<u32> {
     for _ in 0..units {
         times[random.random_range(0..units as u32) as usize] += 1;
     }
-    (0..).zip(unit_of).flat_map(|(row, unit)| std::iter::repeat_n(row, times[unit as usize] as usize)).collect()
+    // Each row adds one where its copies end, and the running sum names the rows. No branch depends on a draw.
+    let total: usize = unit_of.iter().map(|&unit| times[unit as usize] as usize).sum();
+    let (mut rows, mut end, mut row) = (vec![0; total + 1], 0, 0);
+    for unit in unit_of {
+        end += times[unit as usize] as usize;
+        rows[end] += 1;
+    }
+    rows.pop();
+    for place in &mut rows {
+        row += *place;
+        *place = row;
+    }
+    rows
 }
 
 /// Each row's person, numbered by first appearance, and how many there are. Without persons, each row is one.

@@ -17,9 +17,13 @@ pub fn quoted(items: impl IntoIterator<Item: std::fmt::Display>) -> String {
     list(items.into_iter().map(|item| format!("“{item}”")).collect(), "and")
 }
 
+pub fn thousands(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
+}
+
 /// "1 fold" or "5 folds".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 pub fn entry(study: &Study, entry: &Entry) -> String {

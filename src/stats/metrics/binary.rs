@@ -20,7 +20,7 @@ pub fn tallies(job: &Job, cases: &[bool]) -> (Tally, Vec<Tally>) {
     let logits = logits(if calibrated { &predictions.values } else { &[] }, weight);
     let [citl, slope] = [Metric::Citl, Metric::Slope].map(|metric| {
         let model = Recalibration { cases, logits: &logits, free_slope: metric == Metric::Slope };
-        let line = if job.wants(metric) { model.fit(weight, None) } else { Err(Undefined::WrongOutcome) };
+        let line = if job.wants(metric) { model.fit(weight, Line::CALIBRATED) } else { Err(Undefined::WrongOutcome) };
         Fit { model, line, weight }
     });
     let sample = Tally {
@@ -98,7 +98,7 @@ impl Fit<'_> {
             Err(reason) => vec![Err(*reason); batch.replicates],
             Ok((line, expansion, totals)) => {
                 let sums = totals.of(batch, &batch.resampling.cluster);
-                let refit = |lane| self.model.fit(&batch.weights(lane, self.weight), Some(*line));
+                let refit = |lane| self.model.fit(&batch.weights(lane, self.weight), *line);
                 let lines =
                     (0..batch.replicates).map(|lane| expansion.solve(&sums[lane]).map_or_else(|| refit(lane), Ok));
                 lines.map(|line| line.map(|line| self.model.value(line))).collect()

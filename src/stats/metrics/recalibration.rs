@@ -24,6 +24,9 @@ pub struct Line {
 }
 
 impl Line {
+    /// Most models are near it, so a fit that starts here takes half the steps.
+    pub const CALIBRATED: Self = Self { intercept: 0.0, slope: 1.0 };
+
     pub fn at(&self, logit: f64) -> f64 {
         self.intercept + self.slope * logit
     }
@@ -42,14 +45,14 @@ impl Recalibration<'_> {
         if self.free_slope { line.slope } else { line.intercept }
     }
 
-    pub fn fit(&self, weight: &[f64], start: Option<Line>) -> Result<Line, Undefined> {
+    pub fn fit(&self, weight: &[f64], Line { intercept, slope }: Line) -> Result<Line, Undefined> {
         let [cases, others] = total(weight, |row| [f64::from(self.cases[row]), f64::from(!self.cases[row])]);
         Undefined::unless_both(cases, others)?;
         if self.free_slope {
             self.check_overlap(weight)?;
         }
         let x = Matrix::from_fn(weight.len(), usize::from(self.free_slope), |row, _| self.logits[row]);
-        let start = start.map(|Line { intercept, slope }| Fit {
+        let start = Fit {
             intercept,
             coefficients: vec![slope; x.columns()],
             covariance: None,
@@ -57,9 +60,9 @@ impl Recalibration<'_> {
             converged: true,
             diverging: Vec::new(),
             log_likelihood: 0.0,
-        });
+        };
         let options =
-            Options { offset: (!self.free_slope).then_some(self.logits), start: start.as_ref(), ..Options::default() };
+            Options { offset: (!self.free_slope).then_some(self.logits), start: Some(&start), ..Options::default() };
         let fit = logistic(&x, self.cases, weight, &options);
         let line = Line { intercept: fit.intercept, slope: fit.coefficients.first().copied().unwrap_or(1.0) };
         if fit.converged && fit.aliased.is_empty() { Ok(line) } else { Err(Undefined::NotConverged) }

@@ -1,0 +1,83 @@
+//! `optimism` and `instability`.
+
+use std::fmt::Write;
+
+use prespec::kernels::Seed;
+use rand::RngExt;
+use serde_json::json;
+
+use super::{BINARY, OPEN, from_r, row, visits};
+use crate::project::{Project, assert_near, at, number};
+
+const FEW: &str = "cohort { include \"the first\" when id <= 120 }\n";
+
+#[test]
+fn optimism_equals_a_bootstrap_of_persons_in_r() {
+    let follow_up = "outcome ill { time = time, event = status == 1, horizon = 5 }\nmodel m = cox()\n";
+    for (kind, lines) in [("binary", format!("{BINARY}model m = logistic()\n")), ("cox", follow_up.to_owned())] {
+        let results = visits(&format!("{FEW}{lines}analysis o = optimism(replicates = 500)")).results();
+        for (metric, expected) in from_r(&format!("bootstrap.{kind}")).as_object().unwrap() {
+            let found = row(&results, "o.rows", json!({"metric": metric}));
+            assert_near(number(found, "apparent"), number(expected, "apparent"), 1e-6);
+            // The two programs draw other samples.
+            let error = number(found, "simulation_se").hypot(number(expected, "se"));
+            assert_near(number(found, "optimism"), number(expected, "optimism"), 3.0 * error);
+            assert_near(number(found, "simulation_se") / number(expected, "se"), 2.0_f64.sqrt(), 0.2);
+            assert_near(number(found, "estimate"), number(found, "apparent") - number(found, "optimism"), 1e-9);
+        }
+    }
+}
+
+#[test]
+fn instability_equals_r_and_shares_the_fits_of_optimism() {
+    let lines = "procedure { threshold = 0.3 }\nmodel m = logistic()\nanalysis o = optimism(replicates = 500)\n";
+    let project = visits(&format!("{FEW}{BINARY}{lines}"));
+    assert!(number(&project.run(""), "fits") > 500.0);
+    project.edit("a.study", "analysis o", "analysis i = instability(replicates = 500)\nanalysis o");
+    assert_eq!(project.run("")["fits"], 0);
+    let results = project.results();
+    for (field, expected) in from_r("bootstrap.instability").as_object().unwrap() {
+        assert_near(number(row(&results, "i.rows", json!({})), field) / expected.as_f64().unwrap(), 1.0, 0.06);
+    }
+    let groups = at(&results, "analyses.i.tables.groups").as_array().unwrap();
+    assert_eq!(groups.iter().map(|group| number(group, "n")).collect::<Vec<_>>(), [20.0; 6]);
+    project.edit("a.study", "replicates = 500", "replicates = 510");
+    assert_eq!(project.run("")["fits"], 10);
+}
+
+fn noise(lines: &str) -> Project {
+    let mut random = Seed(1).random();
+    let mut table = "x0,x1,x2,x3,x4,x5,x6,x7,x8,x9,y\n".to_owned();
+    for _ in 0..2000 {
+        (0..10).for_each(|_| write!(table, "{:.4},", random.random::<f64>()).unwrap());
+        writeln!(table, "{}", u8::from(random.random_bool(0.5))).unwrap();
+    }
+    let start = "dataset noise { read \"data.csv\" }\nscenario all = columns(except = [y])\n";
+    Project::new(&format!("{OPEN}{start}{BINARY}{lines}")).file("data.csv", table)
+}
+
+#[test]
+fn noise_is_validated_as_noise() {
+    let forest = noise("model m = forest(trees = 30, depth = tune(4, 12))").results();
+    assert_near(number(&forest, "performance.cv.all.m.auc.estimate"), 0.5, 0.05);
+
+    let selected =
+        noise("procedure { select = [forward(p = 0.5)] }\nmodel m = logistic()\nanalysis o = optimism()").results();
+    let auc = row(&selected, "o.rows", json!({"metric": "auc"}));
+    assert!(number(auc, "optimism") > 0.01, "{auc}");
+    assert_near(number(auc, "estimate"), 0.5, 0.05);
+}
+
+#[test]
+fn optimism_refuses_whatever_may_memorise() {
+    for (models, named) in [
+        ("model m = forest()", "m"),
+        ("model m = tree(depth = tune(2, 12))", "m"),
+        ("model m = easy_ensemble(svm())", "m"),
+        ("model m = boosting()\nmodel plain = logistic()", "best(all)"),
+    ] {
+        let project = visits(&format!("{BINARY}{models}\nanalysis o = optimism({named})"));
+        project.refuse("check --no-data", "`m` can memorise its rows");
+        project.refuse("run", "cross_validation(m)");
+    }
+}

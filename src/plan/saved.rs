@@ -111,19 +111,29 @@ fn mistyped(input: &Input, scale: &Scale, column: &Column, rows: &[u32]) -> Prob
     Some((format!("that holds {} here, where it learned from {kind}", column.kind()), hint))
 }
 
-/// A number that the model's study made from a column of the same name, as by a change of unit, looks like that column.
+/// What the model's study made from a column of the same name, as by a change of unit, looks like that column.
+/// Only the type of a named category or logical shows which of the two it is.
 fn underived(study: &Study, input: &Input, scale: &Scale) -> Problem {
-    let mut variables = study.datasets.iter().map(|dataset| &dataset.variables).chain([&study.variables]);
-    if *scale != Scale::Number || variables.any(|variables| variables.contains_key(&input.name)) {
+    if *scale != Scale::Number && input.formula.is_none() {
         return None;
     }
-    let mut rules = input.rules.iter().filter(|rule| !input.is_own_column(rule));
-    let rule = rules.find(|rule| rule.columns.iter().any(|column| column.name == input.name))?.expression.as_ref()?;
-    let name = written(&input.name);
-    Some((
-        format!("its own study made that as `{rule}`, and this one does not say what its column holds"),
-        format!("write `variables {{ {name} = {rule} }}`, or `{name} = {name}` if the column holds the result"),
-    ))
+    let as_asked = input.formula.clone().unwrap_or_else(|| written(&input.name).into_owned());
+    let is_declared = |name: &String| study.datasets.iter().any(|dataset| dataset.variables.contains_key(name));
+    let mut taken = study.columns.get(&input.name)?.columns().into_iter().map(|column| column.value);
+    taken.find_map(|column| {
+        let mut rules = input.rules.iter().filter(|rule| rule.columns.iter().any(|source| source.name == column));
+        let rule = rules.find_map(|rule| rule.expression.as_ref().filter(|rule| **rule != as_asked))?;
+        let name = written(&column);
+        let own = if input.formula.is_none() { rule } else { "…" };
+        (!is_declared(&column)).then(|| {
+            (
+                format!(
+                    "its own study made that as `{rule}`, and this one does not say what its column `{column}` holds"
+                ),
+                format!("write `variables {{ {name} = {own} }}`, or `{name} = {name}` if the column needs no change"),
+            )
+        })
+    })
 }
 
 /// A predictor with no value at all is imputed only where the study says that it has none.

@@ -92,8 +92,8 @@ function update() {
   const side = probability >= threshold ? "At or above" : "Below";
   say(byId("flag"), isReady && threshold !== null ? `${side} the study’s threshold of ${shown(threshold)}.` : "");
   byId("flag").classList.toggle("raised", probability >= threshold);
-  const assumed = fields.flatMap(({ label, words }, at) => (isReady && Number.isNaN(values[at]) ? `${label}: ${words(complete[at])}` : []));
-  say(byId("assumed"), assumed.length ? `Assumed for what is not known. ${assumed.join("; ")}.` : "");
+  const assumed = fields.flatMap(({ label, words }, at) => (isReady && Number.isNaN(values[at]) ? `${label} = ${words(complete[at])}` : []));
+  say(byId("assumed"), assumed.length ? `Not known, so the model assumed ${assumed.join("; ")}.` : "");
   const unusual = fields.filter((field, at) => isReady && field.isUnusual(values[at])).map((field) => field.label);
   say(byId("unusual"), unusual.length ? `Few people in the study had such a value of: ${unusual.join("; ")}.` : "");
   people.forEach((person, at) => person.classList.toggle("ill", at < Math.round(100 * probability)));

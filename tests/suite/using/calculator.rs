@@ -85,7 +85,7 @@ fn it_waits_for_clear_answers_and_says_what_it_assumed() {
         assert_eq!(answer(&mut page, aged(unclear)), None, "{unclear}");
     }
     assert_eq!(answer(&mut page, aged("70,5")).unwrap(), answer(&mut page, aged(" 70.5")).unwrap());
-    assert!(words(&mut page, "#assumed").contains("colour: ") && words(&mut page, "#unusual").is_empty());
+    assert!(words(&mut page, "#assumed").contains("colour = ") && words(&mut page, "#unusual").is_empty());
     assert_eq!(words(&mut page, "#flag"), "At or above the study’s threshold of 30.0%.");
     answer(&mut page, aged("705"));
     assert!(words(&mut page, "#unusual").contains("Age (years)"));

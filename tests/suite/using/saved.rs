@@ -65,12 +65,15 @@ fn a_variant_may_change_a_predictor() {
 
 #[test]
 fn a_number_made_from_its_namesake_must_be_declared() {
-    let project = Project::simulated(300, "variables { x1 = x1 / 10 }\nmodel plain = logistic()");
+    let lines = "variables { x1 = x1 / 10 }\nscenario logs = [ln(x1), ln(x3)]\nmodel plain = logistic()";
+    let project = Project::simulated(300, lines);
     project.run("");
-    let study =
-        "dataset d { read \"data.csv\" }\nmodel old = saved(\"out/models/all.plain.model\")\n".to_owned() + BINARY;
-    project.write("b.study", &study);
-    project.refuse("check b.study", "write `variables { x1 = x1 / 10 }`");
-    project.write("b.study", study + "variables { x1 = x1 / 10 }");
-    project.succeed("check b.study");
+    for (scenario, words) in [("all", "write `variables { x1 = x1 / 10 }`"), ("logs", "made that as `ln(x1 / 10)`")] {
+        let model = format!("model old = saved(\"out/models/{scenario}.plain.model\")\n");
+        let study = ["dataset d { read \"data.csv\" }\n", BINARY, &model].concat();
+        project.write("b.study", &study);
+        project.refuse("check b.study", words);
+        project.write("b.study", study + "variables { x1 = x1 / 10 }");
+        project.succeed("check b.study");
+    }
 }

@@ -58,17 +58,22 @@ pub fn cursor(text: &str, offset: usize) -> Option<Cursor> {
         }
     }
     tokens.retain(|token| token.rule != Rule::comment && token.span.end <= word.start);
+    // A name stands in for the unfinished word, so that it starts a statement wherever a finished one would.
+    let gap = &text[tokens.last().map_or(0, |last| last.span.end)..word.start];
+    tokens.push(Token {
+        rule: Rule::word,
+        text: "_",
+        span: word,
+        breaks: gap.matches(['\r', '\n']).count(),
+        indent: 0,
+    });
     // Starting at the last declaration keeps a bracket that was left open above from swallowing this one.
-    let before = sections::cut(&tokens).last().map_or(&[][..], |section| section.tokens);
+    let section = sections::cut(&tokens).last()?.tokens;
     let mut nests = vec![Nest::default()];
-    for (index, token) in before.iter().enumerate() {
-        enter(&mut nests, token, index > 0 && token.starts_statement(&before[index - 1]));
+    for (index, token) in section.iter().enumerate() {
+        enter(&mut nests, token, index > 0 && token.starts_statement(&section[index - 1]));
     }
-    let on_new_line = |last: &Token| !last.awaits_more() && text[last.span.end..word.start].contains(['\r', '\n']);
-    let innermost = nests.last_mut()?;
-    if innermost.has_statements() && before.last().is_some_and(on_new_line) {
-        innermost.end_item();
-    }
+    nests.last_mut()?.item.pop();
     Some(Cursor { word, nests })
 }
 

@@ -173,7 +173,17 @@ impl<'a> Typer<'a, '_> {
         }
         if let Some(header) = self.header {
             let known = self.variables.keys().chain(self.columns.keys()).chain(header).map(String::as_str);
-            self.problems.add_once(name, || problem::unknown_column(expression.span, name).suggest(name, known));
+            let in_stata = name.split_once('.').filter(|(_, column)| header.iter().any(|known| known == column));
+            self.problems.add_once(name, || {
+                let unknown = problem::unknown_column(expression.span, name);
+                match in_stata {
+                    Some(("i", column)) => {
+                        unknown.hint(format!("write `category({column})`, or `{column}` if it is text"))
+                    }
+                    Some(("c", column)) => unknown.hint(format!("write `{column}`")),
+                    _ => unknown.suggest(name, known),
+                }
+            });
         }
         Cow::Owned(Type::Unknown)
     }

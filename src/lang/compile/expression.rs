@@ -84,7 +84,11 @@ impl Compiler<'_> {
         let key = match &expression.node {
             _ if self.problems.count() > before => return None,
             Node::Literal(Literal::Text(text)) => {
-                return self.problems.refuse(problem::quoted_name(tree.span, crate::lang::written(text)));
+                // In `["age", "sex"]`, the mistake is one.
+                let subject = self.active.last().map_or_else(|| text.clone(), |definition| format!("{definition:?}"));
+                let quoted = || problem::quoted_name(tree.span, crate::lang::written(text));
+                self.problems.add_once(&format!("quoted {subject}"), quoted);
+                return None;
             }
             Node::Column(name) | Node::Variable(name) => name.clone(),
             _ => expression.to_string(),

@@ -45,7 +45,10 @@ impl Compiler<'_> {
             }
             Form::Name(name) | Form::Call(Name { value: name, .. }, _) => {
                 let unknown = problem::unknown_learner(tree.span, name, alternatives(learners()));
-                return self.problems.refuse(unknown.suggest(name, learners()));
+                return self.problems.refuse(match problem::instead_of_learner(name) {
+                    Some(hint) => unknown.hint(hint),
+                    None => unknown.suggest(name, learners()),
+                });
             }
             _ => return self.problems.refuse(problem::not_a_model(tree.span)),
         };
@@ -67,7 +70,17 @@ impl Compiler<'_> {
     pub(super) fn learner(&mut self, tree: &Tree, tunable: bool) -> Option<Call> {
         let find = |name: &str| self.registry.learners.iter().copied().find(|learner| learner.name == name);
         let call = match tree.meaning() {
-            Form::Call(name, arguments) => self.call(find(&name.value)?, arguments, tree.span, tunable)?,
+            Form::Call(name, arguments) => {
+                let learner = find(&name.value)?;
+                let takes_learner = learner.settings.first().is_some_and(|first| matches!(first.kind, Kind::Learner));
+                let is_bare = |first: &&Argument| {
+                    first.name.is_none() && first.value.name().is_some_and(|name| name != "none") && !takes_learner
+                };
+                if let Some(first) = arguments.first().filter(is_bare) {
+                    return self.problems.refuse(problem::predictors_in_learner(first.value.span, learner.name));
+                }
+                self.call(learner, arguments, tree.span, tunable)?
+            }
             Form::Name(name) => match self.scope.models.get(name).cloned() {
                 Some(model) if is_given(&model) => {
                     return self.problems.refuse(problem::given_as_learner(tree.span, name));

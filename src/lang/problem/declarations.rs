@@ -35,6 +35,8 @@ problems! {
 
     needs_parentheses(name) => "`{name}` needs parentheses", "write `{name}()`";
     unknown_learner(name, learners) => "there is no learner `{name}`", "use {learners}";
+    predictors_in_learner(learner) => "a learner takes settings, and no predictors",
+        "write `{learner}()`, and list the predictors like `scenario main = [age, sex]`";
     not_a_model() => "a model is a call to a learner", "write it like `logistic()`, or `risk(…)` around a published equation";
     given_as_learner(name) => "`{name}` is a given model, which cannot be fitted", "name a model that has a learner";
     given_with_procedure(name) => "a given model learns nothing, so `{name}` would have no effect",
@@ -97,4 +99,21 @@ pub fn with_quotes(text: &str) -> String {
 
 pub fn as_share(share: f64) -> String {
     format!("write a share and not a percentage: `{}`", (share * 1e9).round() / 1e9)
+}
+
+/// What to write for a model as R, Stata or Python names it.
+pub fn instead_of_learner(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().replace(['_', '.'], "").as_str() {
+        "glm" | "logit" | "lrm" | "logisticregression" => "write `logistic()`",
+        "lasso" => "write `logistic(c = tune(0.01, 0.1, 1), l1 = 1)`",
+        "ridge" => "write `logistic(c = tune(0.01, 0.1, 1))`",
+        "glmnet" | "elasticnet" => "write `logistic(c = tune(0.01, 0.1, 1), l1 = 0.5)`",
+        "randomforest" | "ranger" | "rf" | "rforest" => "write `forest(trees = 500)`",
+        "xgboost" | "gbm" | "lightgbm" => "write `boosting()`",
+        "catboost" => "write `symmetric_boosting()`",
+        "coxph" | "stcox" | "cph" => "write `cox()`",
+        "nnet" | "neuralnet" => "write `mlp()`",
+        "rpart" => "write `tree()`",
+        _ => return None,
+    })
 }

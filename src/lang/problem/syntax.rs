@@ -18,6 +18,17 @@ problems! {
     unopened_bracket(close) => "this `{close}` closes nothing", "remove it, or add the bracket that opens it";
     unquoted_path(path) => "a path needs quotation marks", "write \"{path}\"";
 
+    foreign_command(hint) => "this is a command of R or Stata, and no line of a study", "{hint}";
+    if_for_when() => "a cohort's condition does not follow `if`", "write `when`";
+    trailing_if(condition, value) => "an `if` cannot follow its value", "write `if {condition} then {value} else unknown`, with a value of your own after `else`";
+    bare_condition(condition) => "this condition is not set to anything", "write `positive = {condition}`";
+    bare_predictors(names) => "a scenario's predictors stand in square brackets", "write `[{names}]`";
+    names_in_a_row(list, name) => "nothing stands between these names",
+        "write `{list}` with commas, or, if it is one column, `{name}` with the backticks";
+    foreign_interaction(one, other) => "`:` does not make an interaction", "write `interaction({one}, {other})`";
+    hash_between_names(one, other) => "`#` starts a comment, and does not make an interaction",
+        "write `interaction({one}, {other})`; if a comment is meant, put a space before the `#`";
+    foreign_missing_test(not, column) => "this is not how a missing value is tested", "write `{not}missing({column})`";
     foreign_symbol(symbol, ours) => "`{symbol}` is not an operator here", "write `{ours}`";
     foreign_in() => "this is not how a list of values is tested", "write `x in [1, 2]`";
     foreign_comment(symbol) => "`{symbol}` does not start a comment", "write `#`";

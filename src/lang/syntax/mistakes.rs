@@ -18,6 +18,7 @@ pub fn explain(error: &Error<Rule>, section: &Section) -> Diagnostic {
     };
     let failure = Failure { section, before, after, expected };
     (failure.bad_quotes())
+        .or_else(|| super::commands::translate(section, before.len()))
         .or_else(|| failure.no_declaration())
         .or_else(|| failure.unquoted_path())
         .or_else(|| failure.foreign_symbol())
@@ -66,6 +67,9 @@ impl Failure<'_> {
         let second = self.after.get(1).map_or("", |token| token.text);
         Some(match (home(first.text), nearest(first.text, KEYWORDS)) {
             (Some(home), _) => problem::belongs_in(first.span, first.text, home),
+            (None, None) if first.text == "predictors" => {
+                problem::no_declaration(first.span, first.text, "`scenario main = `")
+            }
             (None, None) if matches!(second, "=" | "<-") => problem::bare_assignment(first.span, first.text),
             _ => problem::no_declaration(first.span, first.text, alternatives(KEYWORDS)).suggest(first.text, KEYWORDS),
         })

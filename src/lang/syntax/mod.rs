@@ -1,5 +1,6 @@
 //! From text to a syntax tree.
 
+mod commands;
 mod declaration;
 mod expression;
 mod mistakes;
@@ -46,10 +47,11 @@ pub fn parse(text: &str, problems: &mut Problems) -> Vec<Declaration> {
 
 fn declaration(text: &str, section: &Section, problems: &mut Problems) -> Option<Declaration> {
     let span = section.span();
-    let parsed = sections::check_depth(section.tokens).and_then(|()| {
-        Grammar::parse(Rule::declaration, &text[span.start..span.end])
-            .map_err(|error| mistakes::explain(&error, section))
-    });
+    let parsed =
+        sections::check_depth(section.tokens).and(commands::check_comments(text, section.tokens)).and_then(|()| {
+            Grammar::parse(Rule::declaration, &text[span.start..span.end])
+                .map_err(|error| mistakes::explain(&error, section))
+        });
     match parsed {
         Ok(mut pairs) => {
             let place = |inner: pest::Span| Span { start: span.start + inner.start(), end: span.start + inner.end() };

@@ -1,11 +1,16 @@
 //! `prespec plan`.
 
+mod picture;
+mod stages;
+
+use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexMap;
 use indicatif::{HumanBytes, HumanDuration};
 
-use super::fault::{Result, say};
+use super::fault::{Fault, Result, say};
 use super::study_file::Which;
 use super::units::count;
 use crate::engine::{self, Manifest, Prospect, State, Store};
@@ -24,6 +29,15 @@ pub struct Arguments {
     /// List every task as JSON
     #[arg(long)]
     json: bool,
+    /// Draw the stages of the run in this SVG file
+    #[arg(long, value_name = "FILE", value_parser = svg_path)]
+    graph: Option<PathBuf>,
+}
+
+/// The ending also keeps `--graph a.study` from replacing a study.
+fn svg_path(path: &str) -> std::result::Result<PathBuf, &'static str> {
+    let is_svg = path.to_lowercase().ends_with(".svg");
+    is_svg.then(|| path.into()).ok_or("the picture is an SVG, so give it a name such as tasks.svg")
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
@@ -43,6 +57,10 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         [State::Cached, State::WillRun, State::MayRun].map(|state| in_state(state).count());
     let fits: usize =
         prospects.iter().filter(|prospect| prospect.state != State::Cached).map(|prospect| prospect.fits).sum();
+    let summary = format!("{cached} cached, {will_run} will run, {may_run} may run; at most {}", count(fits, "fit"));
+    if let Some(path) = &arguments.graph {
+        fs::write(path, picture::draw(&file.name(), &summary, &prospects)).map_err(Fault::at("write", path))?;
+    }
     if arguments.json {
         return say(serde_json::json!({
             "cached": cached, "will_run": will_run, "may_run": may_run, "fits": fits,
@@ -51,7 +69,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     }
     list("will run", in_state(State::WillRun))?;
     list("may run", in_state(State::MayRun))?;
-    say(format!("{cached} cached, {will_run} will run, {may_run} may run; at most {}", count(fits, "fit")))?;
+    say(summary)?;
     if cached < prospects.len() {
         let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e12)));
         say(format!("roughly {time} on {}, and {} of memory", count(cores, "core"), HumanBytes(bytes)))?;

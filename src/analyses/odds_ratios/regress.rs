@@ -7,7 +7,7 @@ use crate::engine::{Failure, Inputs, Ref, Task};
 use crate::kernels::Seed;
 use crate::learn::{Encoded, Factor, Frame, Preparation, Subjects, Term, View, every_row};
 use crate::schema::{Call, Settings};
-use crate::stats::{Estimate, Inference, Undefined, describe, spline};
+use crate::stats::{Estimate, Inference, Outcome, Undefined, describe, spline};
 use crate::tasks::Observed;
 
 /// On complete rows.
@@ -27,6 +27,8 @@ pub struct Contrast {
     pub between: Option<[f64; 2]>,
     /// Crude, and then adjusted.
     pub ratios: [Ratio; 2],
+    /// The least count, but for zero, in its table against the outcome.
+    pub fewest: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +72,7 @@ impl Task for Regress {
             let contrast = |between, changes: &[(usize, f64)]| Contrast {
                 factors: columns[changes[0].0].factors.clone(),
                 between,
+                fewest: fewest(&columns[changes[0].0].factors, &frame, outcome),
                 ratios: [&crude, &adjusted].map(|model| ratio(model, columns, changes)),
             };
             let Term::Spline { feature, .. } = term else {
@@ -87,6 +90,26 @@ impl Task for Regress {
         };
         Ok(self.terms.par_iter().enumerate().flat_map_iter(contrasts).collect())
     }
+}
+
+fn fewest(factors: &[Factor], frame: &Frame, outcome: &Outcome) -> usize {
+    let mut cells: Vec<Option<usize>> = (0..frame.rows).map(|row| Some(outcome.is_event(row).into())).collect();
+    for factor in factors {
+        let values = &frame.features[factor.feature()].values;
+        let sides = match factor {
+            Factor::Level { level, .. } => [0.0, *level as f64],
+            _ => [values[0], values.iter().copied().find(|&value| value != values[0]).unwrap_or(values[0])],
+        };
+        // A number with more than two values makes no table.
+        if matches!(factor, Factor::Level { .. }) || values.iter().all(|value| sides.contains(value)) {
+            for (cell, value) in cells.iter_mut().zip(values) {
+                *cell = cell.zip(sides.iter().position(|side| side == value)).map(|(cell, side)| 2 * cell + side);
+            }
+        }
+    }
+    let mut counts = vec![0; 2 << factors.len()];
+    cells.into_iter().flatten().for_each(|cell| counts[cell] += 1);
+    counts.into_iter().filter(|&count| count > 0).min().unwrap_or(0)
 }
 
 /// The effect of these changes in columns, each on its predictor's own scale.

@@ -1,5 +1,109 @@
-//! Withholding small counts.
+//! Withholding small counts, and all that would tell them.
+//!
+//! One walk over the results is made twice. The first enters each count in a `Ledger`, under a key that says who is
+//! counted. Sums follow from the keys, and the ledger releases every count that leaves the small ones beyond a
+//! reader's arithmetic. The second walk takes out the rest, with the figures that rest on them.
 
-use crate::results::Results;
+mod censor;
+mod cohort;
+mod findings;
+mod key;
+mod ledger;
+mod names;
+mod performance;
+mod reader;
+mod rows;
+mod sums;
+mod tables;
 
-pub fn suppress(_: &mut Results) {}
+use censor::{Censor, Change};
+use key::{Dimension, Key};
+use ledger::Rank;
+use names::Aliases;
+
+use crate::results::{Analysis, Results};
+
+pub fn suppress(results: &mut Results) {
+    if !results.study.public {
+        let mut censor = Censor::new(results.study.suppress_below as usize);
+        set_aside(results, &mut censor);
+        if censor.limit > 1 {
+            withhold(results, &mut censor);
+        }
+        results.suppressed = censor.sentences();
+    }
+    // A field that starts with an underscore was stated for this module alone.
+    for analysis in results.analyses.values_mut() {
+        let rows = [&mut analysis.rows].into_iter().chain(analysis.tables.values_mut()).flatten();
+        rows.for_each(|row| row.retain(|field, _| !field.starts_with('_')));
+    }
+}
+
+fn withhold(results: &mut Results, censor: &mut Censor) {
+    let scope = scope(results);
+    walk(results, &scope, censor);
+    censor.settle();
+    walk(results, &scope, censor);
+    let aliases = Aliases::new(&results.study, censor);
+    for (place, rank, analysis) in analyses(&mut results.characteristics, &mut results.analyses) {
+        censor.visit(place, rank);
+        aliases.rename(analysis, censor);
+    }
+    aliases.models(results, censor);
+    findings::visit(&mut results.findings, censor);
+}
+
+/// The rows that a description divides by a column. A blind run leaves the test partitions out.
+fn scope(results: &Results) -> (Key, usize) {
+    let is_test = |name: &str| results.study.splits.get(name).is_some_and(|split| split.test);
+    let seen = results.partitions.iter().filter(|(name, _)| *name != "cv" && !(results.study.blind && is_test(name)));
+    let n: usize = seen.filter_map(|(_, partition)| partition.group.n).sum();
+    (if Some(n) == results.cohort.n { Key::default() } else { Key::default().and(Dimension::Version, "development") }, n)
+}
+
+fn walk(results: &mut Results, (scope, n): &(Key, usize), censor: &mut Censor) {
+    cohort::visit(results, censor);
+    censor.implied(scope, *n);
+    performance::visit(results, censor);
+    let context = rows::Context { best: &results.best, scope };
+    for (place, rank, analysis) in analyses(&mut results.characteristics, &mut results.analyses) {
+        censor.visit(place, rank);
+        tables::visit(analysis, &context, censor);
+    }
+}
+
+fn place(name: &str) -> String {
+    format!("the analysis “{name}”")
+}
+
+fn analyses<'a>(
+    characteristics: &'a mut Analysis,
+    named: &'a mut indexmap::IndexMap<String, Analysis>,
+) -> impl Iterator<Item = (String, Rank, &'a mut Analysis)> {
+    let first = ("the characteristics of the participants".to_owned(), Rank::Characteristics, characteristics);
+    [first].into_iter().chain(named.iter_mut().map(|(name, analysis)| (place(name), Rank::Analysis, analysis)))
+}
+
+/// Moves each table of single participants, with its views and charts, to where only `private/` gets it.
+fn set_aside(results: &mut Results, censor: &mut Censor) {
+    let is_personal = |rows: &[crate::results::Row]| {
+        rows.iter().any(|row| ["row", "id", "person"].iter().any(|&field| row.contains_key(field)))
+    };
+    for (name, analysis) in &mut results.analyses {
+        let mut private = Analysis { kind: analysis.kind.clone(), title: analysis.title.clone(), ..Default::default() };
+        private.tables = analysis.tables.extract_if(.., |_, rows| is_personal(rows)).collect();
+        if is_personal(&analysis.rows) {
+            private.rows = std::mem::take(&mut analysis.rows);
+        }
+        let is_moved = |table: &Option<String>| {
+            table.as_ref().map_or(!private.rows.is_empty(), |table| private.tables.contains_key(table))
+        };
+        private.views = analysis.views.extract_if(.., |view| is_moved(&view.table)).collect();
+        private.charts = analysis.charts.extract_if(.., |chart| is_moved(&chart.table)).collect();
+        if !private.rows.is_empty() || !private.tables.is_empty() {
+            censor.visit(place(name), Rank::Analysis);
+            censor.note(Change::Moved);
+            results.private.insert(name.clone(), private);
+        }
+    }
+}

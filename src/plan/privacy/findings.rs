@@ -1,0 +1,35 @@
+//! The findings' messages. `audit` keeps small counts out of them, but cannot know which large ones are withheld.
+
+use std::collections::HashSet;
+
+use super::censor::{Censor, Change};
+use super::key::Dimension;
+use super::ledger::Rank;
+use crate::audit::{self, Needs};
+use crate::results::Finding;
+
+pub fn visit(findings: &mut [Finding], censor: &mut Censor) {
+    censor.visit("the findings", Rank::Analysis);
+    let withheld: Vec<_> =
+        (0..censor.cells.len()).filter(|&cell| censor.cells[cell].rank < Rank::Implied && !censor.allows(&[cell])).collect();
+    let any_at = |rank: Rank| withheld.iter().any(|&cell| censor.cells[cell].rank == rank);
+    let (in_sizes, in_flow) = (any_at(Rank::Size), any_at(Rank::Flow));
+    let dimensions: HashSet<Dimension> = withheld.iter().flat_map(|&cell| censor.key(cell).dimensions()).cloned().collect();
+    let bound = format!("fewer than {}", censor.limit);
+    for finding in findings {
+        let Some(rule) = audit::rule(&finding.name).filter(|rule| rule.needs() != Needs::Study) else { continue };
+        let pieces: Vec<&str> = finding.message.split('`').collect();
+        let names: Vec<&str> = pieces.iter().skip(1).step_by(2).copied().collect();
+        let has_figures = pieces.iter().step_by(2).any(|words| words.replace(&bound, "").contains(|c: char| c.is_ascii_digit()));
+        let is_of_withheld = names.iter().any(|&name| dimensions.contains(&Dimension::Column(name.to_owned())));
+        // A message that names nothing, or tells of the outcome's step, is about the flow.
+        let is_of_flow = names.is_empty() || finding.name == "outcome_unknown";
+        // A variant's figures may differ from the base study's by a few.
+        if has_figures && (in_sizes || is_of_withheld || (in_flow && is_of_flow) || finding.variant.is_some()) {
+            let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+            let about = if names.is_empty() { String::new() } else { format!(": {}", names.join(", ")) };
+            finding.message = format!("{}{about} (its figures are withheld)", rule.summary);
+            censor.note(Change::Figures);
+        }
+    }
+}

@@ -21,8 +21,8 @@ pub enum Change {
     Moved,
 }
 
-/// What becomes of a figure that is no count.
-#[derive(Clone, Copy, PartialEq)]
+/// What becomes of a figure, from the mildest to the strictest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Show,
     /// To this many decimals, or to three significant digits if that keeps more.

@@ -131,8 +131,11 @@ impl Ledger {
     /// The cases or non-cases of a group that a model gets right, and wrong, from its sensitivity or specificity.
     pub fn flagged(&mut self, group: &Group, model: &str, event: bool, rate: f64) -> Option<[Cell; 2]> {
         let all = self.value(group.classes?[usize::from(!event)]);
-        let (class, flag) = (group.key.and(Dimension::Event, event), Dimension::Flagged(model.to_owned()));
-        let right = implied_by(rate, all);
+        let (class, right) = (group.key.and(Dimension::Event, event), implied_by(rate, all));
+        let mut flag = Dimension::Flagged(model.to_owned());
+        if self.find(&class.and(flag.clone(), event)).is_some_and(|cell| self.value(cell) != right) {
+            flag = Dimension::Flagged(format!("{model} {right}"));
+        }
         Some([self.implied(&class.and(flag.clone(), event), right), self.implied(&class.and(flag, !event), all - right)])
     }
 

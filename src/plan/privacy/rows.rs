@@ -11,7 +11,11 @@ use super::sums::lacking;
 use crate::results::Row;
 
 /// Numbers that the study sets, and that tell of nobody.
-const SETTINGS: [&str; 7] = ["folds", "members", "replicates", "parameters", "threshold", "from", "to"];
+const SETTINGS: [&str; 8] = ["folds", "groups", "members", "replicates", "parameters", "threshold", "from", "to"];
+/// The counts of a row's groups, and an estimate that happens to be whole, such as a sample size.
+const NO_PARTS: [&str; 5] = ["n", "events", "reference_n", "reference_events", "estimate"];
+/// The kinds of analysis whose predictions are not the headline's, so that their errors do not add up to its.
+const REFITTED: [&str; 3] = ["cross_validation", "leave_one_out", "optimism"];
 
 pub struct Context<'a> {
     pub best: &'a IndexMap<String, String>,
@@ -21,6 +25,8 @@ pub struct Context<'a> {
 
 pub struct Counted {
     pub group: Group,
+    /// The group that it is held against.
+    pub reference: Option<Group>,
     /// What tells the row's model, and its use of it, from the others in its table.
     pub series: String,
     /// By field, the counts beyond `n` and `events`.
@@ -48,8 +54,8 @@ pub fn is_figure(field: &str) -> bool {
 }
 
 /// Enters a table's counts. A row is `None` where nothing says how many people it is about.
-pub fn count(rows: &[Row], context: &Context, censor: &mut Censor) -> Vec<Option<Counted>> {
-    let mut keys: Vec<(Key, String)> = rows.iter().map(|row| (key(row, context), series(row, context))).collect();
+pub fn count(rows: &[Row], kind: &str, context: &Context, censor: &mut Censor) -> Vec<Option<Counted>> {
+    let mut keys: Vec<(Key, String)> = rows.iter().map(|row| (key(row, context), series(row, kind, context))).collect();
     name_bins(rows, &mut keys);
     let stated = |(row, (key, series)): (&Row, (Key, String))| {
         let group = match whole(row, "n") {
@@ -58,12 +64,19 @@ pub fn count(rows: &[Row], context: &Context, censor: &mut Censor) -> Vec<Option
         };
         // A metric rests on the cases and non-cases, though its row may not state them.
         let group = if row.contains_key("metric") { censor.find_group(&group.key)? } else { group };
-        let fields = row.keys().filter(|field| is_figure(field) && !["n", "events"].contains(&field.as_str()));
+        let reference = match (text(row, "by").zip(text(row, "reference")), whole(row, "reference_n")) {
+            (Some((by, level)), Some(n)) => {
+                Some(censor.group(&key.and(Dimension::Column(by.to_owned()), level), n, whole(row, "reference_events")))
+            }
+            (Some((by, level)), None) => Some(censor.find_group(&key.and(Dimension::Column(by.to_owned()), level))?),
+            (None, _) => None,
+        };
+        let fields = row.keys().filter(|field| is_figure(field) && !NO_PARTS.contains(&field.as_str()));
         let counts = fields.filter_map(|field| {
             let value = whole(row, field)?;
             Some((field.clone(), censor.stated(&part(field, value, row, &group.key), value)))
         });
-        Some(Counted { counts: counts.collect(), group, series, missing: None, told: Vec::new() })
+        Some(Counted { counts: counts.collect(), group, reference, series, missing: None, told: Vec::new() })
     };
     let mut counted: Vec<Option<Counted>> = rows.iter().zip(keys).map(stated).collect();
     for (row, counted) in rows.iter().zip(&mut counted) {
@@ -72,17 +85,20 @@ pub fn count(rows: &[Row], context: &Context, censor: &mut Censor) -> Vec<Option
     counted
 }
 
-fn series(row: &Row, context: &Context) -> String {
-    const USUAL: [&str; 9] = ["partition", "scenario", "model", "variant", "by", "level", "label", "metric", "reason"];
+fn series(row: &Row, kind: &str, context: &Context) -> String {
+    const USUAL: [&str; 10] =
+        ["partition", "scenario", "model", "variant", "by", "level", "reference", "label", "metric", "reason"];
     let (scenario, model) = (text(row, "scenario").unwrap_or_default(), text(row, "model").unwrap_or_default());
     let model = context.best.get(scenario).filter(|_| model.starts_with("best(")).map_or(model, String::as_str);
     let further = row.keys().filter(|field| !USUAL.contains(&field.as_str())).filter_map(|field| text(row, field));
-    [scenario, model].into_iter().chain(further).collect::<Vec<_>>().join(".")
+    [scenario, model].into_iter().chain(further).chain(REFITTED.contains(&kind).then_some(kind)).collect::<Vec<_>>().join(".")
 }
 
 fn key(row: &Row, context: &Context) -> Key {
     let partition = text(row, "partition");
     let by = text(row, "by").zip(text(row, "level")).filter(|&(by, level)| (by, Some(level)) != ("partition", partition));
+    // A row that pools `groups` is about them all.
+    let by = by.filter(|_| !row.contains_key("groups"));
     let mut key = match (partition, by) {
         (Some(partition), _) => Key::partition(partition),
         (None, Some(_)) => context.scope.clone(),

@@ -6,16 +6,18 @@ use serde_json::Value;
 
 use super::censor::{Censor, Change, REASON, Verdict};
 use super::key::{Dimension, Key};
+use super::ledger::Group;
 use super::performance::{Cuts, confusion};
 use super::reader::Cell;
 use super::rows::{Context, Counted, count, is_figure, number, text, whole};
 use crate::results::{Analysis, Mark, Row};
 
-type Flagged = [Option<[Cell; 2]>; 2];
+/// By group and series, the confusion matrix that its sensitivity and specificity give.
+type Confusions = IndexMap<(Key, String), [Option<[Cell; 2]>; 2]>;
 
 pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
     let mut tables: Vec<_> = [&mut analysis.rows].into_iter().chain(analysis.tables.values_mut()).collect();
-    let counted: Vec<_> = tables.iter().map(|rows| count(rows, context, censor)).collect();
+    let counted: Vec<_> = tables.iter().map(|rows| count(rows, &analysis.kind, context, censor)).collect();
     let mut tables: Vec<_> = tables.iter_mut().zip(counted).collect();
     let flagged = confusions(tables.iter().flat_map(|(rows, counted)| rows.iter().zip(counted)), censor);
     if !censor.is_settled() {
@@ -30,7 +32,6 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
             continue;
         };
         let series = (counted.group.key.clone(), counted.series.clone());
-        let flagged = flagged.get(&series).copied().unwrap_or_default();
         let is_near = whole(row, "_flagged_cases").zip(whole(row, "_flagged_others")).is_some_and(|cut| {
             let cuts = cuts.entry(series).or_insert_with(|| Cuts::new(&counted.group, censor));
             !cuts.as_mut().is_some_and(|cuts| cuts.admits(cut.into(), censor))
@@ -39,7 +40,7 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
         let stated = row.clone();
         apply(row, censor, |field, censor| match stated[field].is_f64() {
             true if is_refused => Verdict::Withhold,
-            true => of_figure(field, &stated, &counted, flagged, censor),
+            true => of_figure(field, &stated, &counted, &flagged, censor),
             false => of_count(field, &counted, censor),
         });
     }
@@ -50,16 +51,20 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
     }
 }
 
-/// By group and series, the confusion matrix that its sensitivity and specificity give.
 fn confusions<'a>(
     rows: impl Iterator<Item = (&'a Row, &'a Option<Counted>)>,
     censor: &mut Censor,
-) -> IndexMap<(Key, String), Flagged> {
+) -> Confusions {
     let mut rates = IndexMap::new();
-    for (row, Counted { group, series, .. }) in rows.filter_map(|(row, counted)| Some((row, counted.as_ref()?))) {
-        if let Some(class) = ["specificity", "sensitivity"].iter().position(|&rate| text(row, "metric") == Some(rate)) {
-            let (_, both) = rates.entry((group.key.clone(), series.clone())).or_insert((group, [None; 2]));
-            both[class] = both[class].or(number(row, "estimate"));
+    for (row, counted) in rows.filter_map(|(row, counted)| Some((row, counted.as_ref()?))) {
+        let Some(class) = ["specificity", "sensitivity"].iter().position(|&rate| text(row, "metric") == Some(rate)) else {
+            continue;
+        };
+        // Where `estimate` is a difference or a correction, the rate that was counted stands beside it.
+        let own = ["value", "apparent"].into_iter().find(|&field| row.contains_key(field)).unwrap_or("estimate");
+        for (group, field) in [(&counted.group, own)].into_iter().chain(counted.reference.iter().zip(["reference_value"])) {
+            let (_, both) = rates.entry((group.key.clone(), counted.series.clone())).or_insert((group, [None; 2]));
+            both[class] = both[class].or(number(row, field));
         }
     }
     let matrix = |((key, series), (group, rates)): ((Key, String), _)| {
@@ -86,7 +91,7 @@ fn apply(row: &mut Row, censor: &mut Censor, judge: impl Fn(&str, &Censor) -> Ve
     }
 }
 
-fn of_count(field: &str, Counted { group, counts, .. }: &Counted, censor: &Censor) -> Verdict {
+fn of_count(field: &str, Counted { group, reference, counts, .. }: &Counted, censor: &Censor) -> Verdict {
     let cell = match field {
         // Bins of equal size tell the size of their whole.
         "n" if !group.key.is_plain() => {
@@ -95,13 +100,16 @@ fn of_count(field: &str, Counted { group, counts, .. }: &Counted, censor: &Censo
         }
         "n" => Some(group.n),
         "events" => group.classes.map(|[events, _]| events),
+        "reference_n" => reference.as_ref().map(|reference| reference.n),
+        "reference_events" => reference.as_ref().and_then(|reference| Some(reference.classes?[0])),
+        "estimate" => return censor.rate(&group.cells()),
         _ => counts.iter().find(|(own, _)| own == field).map(|(_, cell)| *cell),
     };
     cell.map_or(Verdict::Withhold, |cell| censor.rate(&[cell]))
 }
 
-fn of_figure(field: &str, row: &Row, counted: &Counted, flagged: Flagged, censor: &Censor) -> Verdict {
-    let Counted { group, counts, missing, told, .. } = counted;
+fn of_figure(field: &str, row: &Row, counted: &Counted, flagged: &Confusions, censor: &Censor) -> Verdict {
+    let Counted { group, reference, series, counts, missing, told } = counted;
     let parts: Vec<Cell> = counts.iter().map(|(_, cell)| *cell).chain(told.iter().copied()).collect();
     let own = [&parts[..], &group.cells()].concat();
     let known = censor.value(group.n).saturating_sub(missing.map_or(0, |missing| censor.value(missing)));
@@ -110,8 +118,18 @@ fn of_figure(field: &str, row: &Row, counted: &Counted, flagged: Flagged, censor
     let is_weighted = number(row, plain).zip(number(row, field)).is_some_and(|(plain, own)| (plain - own).abs() > 1e-9);
     match (plain, text(row, "metric")) {
         _ if !censor.allows(&parts) || censor.is_small(known) => Verdict::Withhold,
-        ("estimate" | "se" | "lower" | "upper" | "sd" | "z" | "p", Some(metric)) => censor.metric(metric, group, flagged),
-        (_, Some(metric)) if censor.metric(metric, group, flagged) == Verdict::Withhold => Verdict::Withhold,
+        ("prevalence" | "share" | "intercept", _) if !row.contains_key("statistic") => censor.rate(&own),
+        (_, Some(metric)) => {
+            let of = |group: &Group| {
+                censor.metric(metric, group, flagged.get(&(group.key.clone(), series.clone())).copied().unwrap_or_default())
+            };
+            let other = reference.as_ref().map_or(Verdict::Show, of);
+            match field {
+                "value" => of(group),
+                "reference_value" => other,
+                _ => of(group).max(other),
+            }
+        }
         ("median" | "lower_quartile" | "upper_quartile", _) => Verdict::Show,
         // A mean at full precision tells the number of known values, and a weighted share only hints at it.
         ("mean" | "sd", None) if censor.allows(&own) => rounded(2),

@@ -38,13 +38,28 @@ struct Benefit {
     thresholds: Vec<f64>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Point {
+    benefit: NetBenefit,
+    /// The cases and the other rows that the model flags.
+    flagged: [usize; 2],
+}
+
 impl Task for Benefit {
     const KIND: &'static str = "net benefit";
-    type Output = Vec<NetBenefit>;
+    type Output = Vec<Point>;
 
     fn run(&self, inputs: &Inputs) -> Result<Self::Output, Failure> {
         let (predictions, observed) = (inputs.get(self.predictions)?, inputs.get(self.observed)?);
-        Ok(stats::net_benefit(&observed.outcome, &predictions.values, &observed.weight, &self.thresholds))
+        let point = |benefit: NetBenefit| {
+            let mut flagged = [0; 2];
+            for (row, &risk) in predictions.values.iter().enumerate() {
+                flagged[usize::from(!observed.outcome.is_event(row))] += usize::from(risk >= benefit.threshold);
+            }
+            Point { benefit, flagged }
+        };
+        let curve = stats::net_benefit(&observed.outcome, &predictions.values, &observed.weight, &self.thresholds);
+        Ok(curve.into_iter().map(point).collect())
     }
 }
 
@@ -105,9 +120,12 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     ]);
     Ok(Box::new(move |run| {
         let mut rows = Vec::new();
-        let mut add = |row: Row, strategy: &str, curve: &[NetBenefit], benefit: fn(&NetBenefit) -> _| {
-            let row = row.with("strategy", strategy);
-            rows.extend(curve.iter().map(|point| row.clone().with("threshold", point.threshold).point(benefit(point))));
+        let mut add = |row: Row, strategy: &str, curve: &[Point], of: fn(&Point) -> (_, [usize; 2])| {
+            for point in curve {
+                let (benefit, [cases, others]) = of(point);
+                let row = row.clone().with("strategy", strategy).with("threshold", point.benefit.threshold);
+                rows.push(row.point(benefit).with("_flagged_cases", cases).with("_flagged_others", others));
+            }
         };
         for partition in planned.chunks(entries.len()) {
             for (curve, assessed) in partition {
@@ -115,12 +133,13 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
                 if !assessed.entry.is_given() && study.scenarios.len() > 1 {
                     strategy += &format!(" · {}", words::scenario(study, &assessed.entry.scenario));
                 }
-                add(assessed.row(run)?, &strategy, &run.get(*curve)?, |point| point.model);
+                add(assessed.row(run)?, &strategy, &run.get(*curve)?, |point| (point.benefit.model, point.flagged));
             }
             let (curve, assessed) = &partition[0];
             let row = assessed.row(run)?.with("scenario", ()).with("model", ());
-            add(row.clone(), "Treat all", &run.get(*curve)?, |point| point.treat_all);
-            add(row, "Treat none", &run.get(*curve)?, |_| Ok(0.0));
+            // Like treating no one, this is an end of the curve, and tells only the partition's own counts.
+            add(row.clone(), "Treat all", &run.get(*curve)?, |point| (point.benefit.treat_all, [0; 2]));
+            add(row, "Treat none", &run.get(*curve)?, |_| (Ok(0.0), [0; 2]));
         }
         Ok(present(rows, grid, method.clone()))
     }))

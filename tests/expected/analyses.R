@@ -57,6 +57,8 @@ write_json(list(
   benefit = lapply(c(0.15, 0.3, 0.35), function(t) c(t, benefit(d$first >= t, t), benefit(1, t))),
   smokers = with(d[d$smoker == 1, ], list(n = length(y), events = sum(y), missing = sum(is.na(age)), red = sum(colour == "red"),
     mean = mean(age, na.rm = TRUE), sd = sd(age, na.rm = TRUE), median = median(age, na.rm = TRUE),
-    weighted_mean = coef(svymean(~age, smokers, na.rm = TRUE))[[1]], weighted_sd = sqrt(coef(svyvar(~age, smokers, na.rm = TRUE))[[1]]),
+    weighted_mean = coef(svymean(~age, smokers, na.rm = TRUE))[[1]],
+    # With na.rm, survey 4.1 would count the missing rows in its factor n / (n - 1).
+    weighted_sd = sqrt(coef(svyvar(~age, subset(smokers, !is.na(age))))[[1]]),
     weighted_red = coef(svymean(~colour, smokers))[["colourred"]]))
 ), "analyses.json", auto_unbox = TRUE, digits = I(10))

@@ -65,6 +65,7 @@ fn plan<'a>(request: Request<'a>, planner: &mut Planner<'a>) -> Result<Collect<'
         let mut rows = Vec::new();
         for contrast in run.get(contrasts)?.iter() {
             let row = named(contrast, &setup, &scales, request.labels).with("n", size).with("events", events);
+            let row = row.with("_fewest", contrast.fewest);
             for (adjustment, ratio) in ["crude", "adjusted"].into_iter().zip(&contrast.ratios) {
                 let row = row.clone().with("adjustment", adjustment).estimate(ratio.logarithm.clone().map(libm::exp));
                 rows.push(row.with("log_se", ratio.logarithm.se).with("p", ratio.p).with("separated", ratio.separated));

@@ -99,7 +99,7 @@ impl<'a> Explanation<'a> {
         Ok(Self { assessed, predictors: setup.predictors, rows, attributions })
     }
 
-    /// Adds its mean absolute values, the largest first, and in a public study each row's own.
+    /// Adds its mean absolute values, the largest first, and each row's own, which stay private.
     fn add_to(
         &self,
         analysis: &mut results::Analysis,
@@ -118,22 +118,18 @@ impl<'a> Explanation<'a> {
         for (feature, size) in ranked {
             let name = &self.predictors[feature];
             let row = start.clone().with("variable", name.as_str()).with("label", labels[name].as_str());
-            if population.study.public {
-                values.push(self.values(population.cohort, feature, &row, &attributions));
-            }
+            values.push(self.values(population.cohort, feature, &row, &attributions));
             analysis.rows.push(row.with("n", self.rows.len()).with("estimate", size));
         }
         let highest = (0..self.rows.len())
             .max_by(|&left, &right| attributions[left].prediction.total_cmp(&attributions[right].prediction));
-        if let Some(highest) = highest.filter(|_| population.study.public && analysis.tables.is_empty()) {
+        if let Some(highest) = highest.filter(|_| analysis.tables.is_empty()) {
             let mut steps: Vec<Row> = values.iter().map(|rows| rows[highest].clone()).collect();
             let size = |row: &Row| row["estimate"].as_f64().unwrap_or(0.0).abs();
             steps.sort_by(|left, right| size(right).total_cmp(&size(left)));
             analysis.tables.insert("waterfall".to_owned(), steps);
         }
-        if population.study.public {
-            analysis.tables.entry("values".to_owned()).or_default().extend(values.into_iter().flatten());
-        }
+        analysis.tables.entry("values".to_owned()).or_default().extend(values.into_iter().flatten());
         Ok(())
     }
 

@@ -20,13 +20,16 @@ pub fn visit(findings: &mut [Finding], censor: &mut Censor) {
         let Some(rule) = audit::rule(&finding.name).filter(|rule| rule.needs() != Needs::Study) else { continue };
         let pieces: Vec<&str> = finding.message.split('`').collect();
         let names: Vec<&str> = pieces.iter().skip(1).step_by(2).copied().collect();
-        let has_figures = pieces.iter().step_by(2).any(|words| words.replace(&bound, "").contains(|c: char| c.is_ascii_digit()));
+        let words = pieces.iter().step_by(2).copied().collect::<String>().replace(&bound, "");
         let is_of_withheld = names.iter().any(|&name| dimensions.contains(&Dimension::Column(name.to_owned())));
+        // A variable's level stands in quotation marks, and may be a rare one.
+        let has_figures = words.contains(|c: char| c.is_ascii_digit()) || (is_of_withheld && words.contains('"'));
         // A message that names nothing, or tells of the outcome's step, is about the flow.
         let is_of_flow = names.is_empty() || finding.name == "outcome_unknown";
         // A variant's figures may differ from the base study's by a few.
         if has_figures && (in_sizes || is_of_withheld || (in_flow && is_of_flow) || finding.variant.is_some()) {
-            let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+            let step = words.split('"').nth(1).filter(|_| is_of_flow).map(|label| format!("\"{label}\""));
+            let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).chain(step).collect();
             let about = if names.is_empty() { String::new() } else { format!(": {}", names.join(", ")) };
             finding.message = format!("{}{about} (its figures are withheld)", rule.summary);
             censor.note(Change::Figures);

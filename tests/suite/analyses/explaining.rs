@@ -83,7 +83,8 @@ fn values_of_an_additive_model_are_exact_and_add_up() {
     assert!(once.len() == 40 && once.iter().any(|value| number(value, "estimate").abs() > 0.01));
     for value in once {
         let often = values(&results, "often", json!({"row": value["row"], "variable": value["variable"]}));
-        assert_near(number(value, "estimate"), number(often[0], "estimate"), 1e-12);
+        // A forest adds its leaves in single precision, so it is additive only to that.
+        assert_near(number(value, "estimate"), number(often[0], "estimate"), f32::EPSILON.into());
         let sum: f64 =
             values(&results, "once", json!({"row": value["row"]})).iter().map(|value| number(value, "estimate")).sum();
         assert_near(sum, number(value, "prediction") - number(value, "base"), 1e-12);

@@ -66,8 +66,8 @@ fn a_spline_gives_its_interquartile_ratio_and_an_interaction_its_own() {
 
 #[test]
 fn a_separated_term_has_no_ratio_and_is_a_finding() {
-    let lines =
-        "variables { rare = y == 1 and id < 40 }\nscenario all = [age, rare]\nanalysis ratios = odds_ratios(all)";
+    let lines = "variables { rare = y == 1 and age > 60 }\nwaive outcome_leakage because \"it is to separate\"\n\
+        scenario all = [age, rare]\nanalysis ratios = odds_ratios(all)";
     let results = project(&format!("{ILL}{lines}")).results();
     let separated =
         rows(&results, "ratios.rows", json!({"predictor": "rare", "separated": true, "estimate": null, "p": null}));

@@ -6,10 +6,11 @@ use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, entries, interval, interval_chart, metric_tables};
 use super::{Analysis, Collect, Request};
 use crate::lang::{Diagnostic, Study};
+use crate::learn::every_row;
 use crate::results::{self, Chart, Heading, Row, View};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
 use crate::stats::Metric;
-use crate::tasks::{Entry, Planner};
+use crate::tasks::{Entry, Planner, Population};
 
 pub const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {
@@ -32,7 +33,8 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     let entries = entries(settings, study, |_| None)?;
     let variants: IndexSet<&str> = settings.list("under").iter().filter_map(Value::text).collect();
     let populations = [planner.base].into_iter().chain(variants.iter().map(|&variant| planner.variants[variant]));
-    let partitions: Vec<_> = populations.flat_map(|population| planner.reported(population)).collect();
+    let populations: Vec<_> = populations.collect();
+    let partitions: Vec<_> = populations.iter().flat_map(|&population| planner.reported(population)).collect();
     let mut planned = Vec::new();
     for assessed in Assessed::within(planner, &entries, &partitions) {
         planned.push((assessed.evaluation(planner)?, assessed));
@@ -46,7 +48,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
             let metrics = &run.get(*evaluation)?.metrics;
             rows.extend(metrics.iter().map(|(metric, draws)| row.clone().metric(*metric).estimate(draws.summary())));
         }
-        Ok(present(rows, method.clone()))
+        Ok(present(rows, populations.iter().map(cohort).collect(), method.clone()))
     }))
 }
 
@@ -78,7 +80,12 @@ fn method(study: &Study, entries: &[Entry], variants: &IndexSet<&str>) -> String
     ])
 }
 
-fn present(rows: Vec<Row>, method: String) -> results::Analysis {
+fn cohort(Population { variant, cohort, .. }: &Population) -> Row {
+    let row = Row::new().with("variant", variant.unwrap_or("base")).with("n", cohort.rows());
+    row.with("events", cohort.outcome.events(&every_row(cohort.rows())))
+}
+
+fn present(rows: Vec<Row>, cohorts: Vec<Row>, method: String) -> results::Analysis {
     use Metric::*;
     let view = View {
         caption: "Performance under each variant of the study, with 95% confidence intervals".to_owned(),
@@ -93,12 +100,21 @@ fn present(rows: Vec<Row>, method: String) -> results::Analysis {
         values: vec![interval("", 3)],
         note: None,
     };
+    let sizes = View {
+        caption: "The whole cohort under each variant of the study".to_owned(),
+        table: Some("cohorts".to_owned()),
+        keys: view.keys[..1].to_vec(),
+        values: view.keys[1..].to_vec(),
+        ..View::default()
+    };
+    let mut tables = metric_tables(&rows, &[Auc, Brier, OeRatio, Slope]);
+    tables.insert("cohorts".to_owned(), cohorts);
     let chart = interval_chart("AUC under each variant of the study", "{variant}", "AUC", None);
     results::Analysis {
         title: "Sensitivity analyses".to_owned(),
         method,
-        tables: metric_tables(&rows, &[Auc, Brier, OeRatio, Slope]),
-        views: vec![view],
+        tables,
+        views: vec![view, sizes],
         charts: vec![Chart { table: Some("auc".to_owned()), panel: apart(&rows), ..chart }],
         rows,
         ..Default::default()

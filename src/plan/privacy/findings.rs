@@ -10,11 +10,13 @@ use crate::results::Finding;
 
 pub fn visit(findings: &mut [Finding], censor: &mut Censor) {
     censor.visit("the findings", Rank::Analysis);
-    let withheld: Vec<_> =
-        (0..censor.cells.len()).filter(|&cell| censor.cells[cell].rank < Rank::Implied && !censor.allows(&[cell])).collect();
+    let withheld: Vec<_> = (0..censor.cells.len())
+        .filter(|&cell| censor.cells[cell].rank < Rank::Implied && !censor.allows(&[cell]))
+        .collect();
     let any_at = |rank: Rank| withheld.iter().any(|&cell| censor.cells[cell].rank == rank);
     let (in_sizes, in_flow) = (any_at(Rank::Size), any_at(Rank::Flow));
-    let dimensions: HashSet<Dimension> = withheld.iter().flat_map(|&cell| censor.key(cell).dimensions()).cloned().collect();
+    let dimensions: HashSet<Dimension> =
+        withheld.iter().flat_map(|&cell| censor.key(cell).dimensions()).cloned().collect();
     let bound = format!("fewer than {}", censor.limit);
     for finding in findings {
         let Some(rule) = audit::rule(&finding.name).filter(|rule| rule.needs() != Needs::Study) else { continue };

@@ -13,7 +13,9 @@ pub enum Dimension {
     Column(String),
     /// By a model at its threshold. These counts follow from rates, and under weights they are only near the truth.
     Flagged(String),
-    /// Any other division, such as into bins of risk.
+    /// Of risk, from the lowest.
+    Bin(String),
+    /// Any other division.
     Other(String),
 }
 
@@ -62,6 +64,8 @@ impl Key {
 
     /// Whether the study's own columns say who is counted, and no model does.
     pub fn is_plain(&self) -> bool {
-        !self.dimensions().any(|dimension| matches!(dimension, Dimension::Flagged(_) | Dimension::Other(_)))
+        !self
+            .dimensions()
+            .any(|dimension| matches!(dimension, Dimension::Flagged(_) | Dimension::Bin(_) | Dimension::Other(_)))
     }
 }

@@ -85,7 +85,8 @@ impl Ledger {
 
     /// Whether these counts may be known. Until the ledger is settled, all may. One entered later may not.
     pub fn allows(&self, cells: &[Cell]) -> bool {
-        (self.reader.as_ref()).is_none_or(|reader| !self.any_small(cells) && cells.iter().all(|&cell| reader.knows(cell)))
+        (self.reader.as_ref())
+            .is_none_or(|reader| !self.any_small(cells) && cells.iter().all(|&cell| reader.knows(cell)))
     }
 
     /// A count that is printed.
@@ -136,7 +137,10 @@ impl Ledger {
         if self.find(&class.and(flag.clone(), event)).is_some_and(|cell| self.value(cell) != right) {
             flag = Dimension::Flagged(format!("{model} {right}"));
         }
-        Some([self.implied(&class.and(flag.clone(), event), right), self.implied(&class.and(flag, !event), all - right)])
+        Some([
+            self.implied(&class.and(flag.clone(), event), right),
+            self.implied(&class.and(flag, !event), all - right),
+        ])
     }
 
     /// The parts make up the whole, with whatever they leave of it.
@@ -172,7 +176,8 @@ impl Ledger {
         // A zero hides nobody, so the reader is taken to know them all.
         order.iter().filter(|&&cell| self.value(cell) == 0).for_each(|&cell| reader.learn(cell));
         self.sums.iter().for_each(|(whole, parts)| reader.learn_sum(*whole, parts));
-        order.sort_by_key(|&cell| (self.cells[cell].rank, self.key(cell).dimensions().len(), Reverse(self.value(cell))));
+        order
+            .sort_by_key(|&cell| (self.cells[cell].rank, self.key(cell).dimensions().len(), Reverse(self.value(cell))));
         for cell in order {
             if !reader.would_learn(cell).any(|learned| secrets[learned]) {
                 reader.learn(cell);

@@ -6,6 +6,7 @@
 
 mod censor;
 mod cohort;
+mod cuts;
 mod findings;
 mod key;
 mod ledger;
@@ -58,7 +59,14 @@ fn scope(results: &Results) -> (Key, usize) {
     let is_test = |name: &str| results.study.splits.get(name).is_some_and(|split| split.test);
     let seen = results.partitions.iter().filter(|(name, _)| *name != "cv" && !(results.study.blind && is_test(name)));
     let n: usize = seen.filter_map(|(_, partition)| partition.group.n).sum();
-    (if Some(n) == results.cohort.n { Key::default() } else { Key::default().and(Dimension::Version, "development") }, n)
+    (
+        if Some(n) == results.cohort.n {
+            Key::default()
+        } else {
+            Key::default().and(Dimension::Version, "development")
+        },
+        n,
+    )
 }
 
 fn walk(results: &mut Results, (scope, n): &(Key, usize), censor: &mut Censor) {

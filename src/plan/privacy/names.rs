@@ -61,9 +61,9 @@ impl Aliases {
                 let named = |(level, alias): (&String, &String)| {
                     let first = format!(": {level} against ");
                     let start = part.strip_suffix(&format!(" against {level}"));
-                    start.map(|start| format!("{start} against {alias}")).or_else(|| {
-                        part.contains(&first).then(|| part.replace(&first, &format!(": {alias} against ")))
-                    })
+                    start
+                        .map(|start| format!("{start} against {alias}"))
+                        .or_else(|| part.contains(&first).then(|| part.replace(&first, &format!(": {alias} against "))))
                 };
                 aliases.clone().flatten().find_map(named)
             };
@@ -107,16 +107,26 @@ impl Aliases {
             let Some(scenario) = results.study.scenarios.get(scenario) else { continue };
             let levels = |name: &String| {
                 let column = Dimension::Column(name.clone());
-                let is_own = |cell: &Cell| censor.key(*cell).level(&column).is_some() && censor.key(*cell).without(&column) == fit;
+                let is_own = |cell: &Cell| {
+                    censor.key(*cell).level(&column).is_some() && censor.key(*cell).without(&column) == fit
+                };
                 let cells: Vec<Cell> = (0..censor.cells.len()).filter(is_own).collect();
-                if cells.iter().all(|&cell| censor.key(cell).level(&column) == Some(MISSING)) { Vec::new() } else { cells }
+                if cells.iter().all(|&cell| censor.key(cell).level(&column) == Some(MISSING)) {
+                    Vec::new()
+                } else {
+                    cells
+                }
             };
             let cells: Vec<Cell> = scenario.predictors.iter().flat_map(levels).chain(sizes.clone()).collect();
             if !censor.refuses(&cells, Change::Moved) {
                 continue;
             }
             for model in models.values_mut() {
-                model.file.iter_mut().filter(|file| !file.starts_with("private/")).for_each(|file| file.insert_str(0, "private/"));
+                model
+                    .file
+                    .iter_mut()
+                    .filter(|file| !file.starts_with("private/"))
+                    .for_each(|file| file.insert_str(0, "private/"));
                 // A level's standard error tells its count.
                 model.standard_errors.take().inspect(|_| censor.note(Change::Figures));
                 if let Some(coefficients) = &mut model.coefficients {

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::censor::{Censor, Change};
+use super::cuts::Cuts;
 use super::key::{Dimension, Key};
 use super::ledger::{Group, Rank, implied_by};
 use super::reader::Cell;
@@ -35,7 +36,13 @@ pub fn confusion(group: &Group, model: &str, rates: [Option<f64>; 2], censor: &m
     })
 }
 
-fn headline(metrics: &mut IndexMap<String, Estimate>, curves: &mut Curves, group: &Group, model: &str, censor: &mut Censor) {
+fn headline(
+    metrics: &mut IndexMap<String, Estimate>,
+    curves: &mut Curves,
+    group: &Group,
+    model: &str,
+    censor: &mut Censor,
+) {
     let rates = ["specificity", "sensitivity"].map(|metric| metrics.get(metric)?.estimate);
     let flagged = confusion(group, model, rates, censor);
     for (metric, estimate) in metrics {
@@ -48,7 +55,7 @@ fn headline(metrics: &mut IndexMap<String, Estimate>, curves: &mut Curves, group
 
 /// Bins of risk. They are named by their counts, so that the same bins in two places get the same decisions.
 pub fn binning(counts: &[(Option<usize>, Option<usize>)]) -> Dimension {
-    Dimension::Other(format!("{counts:?}"))
+    Dimension::Bin(format!("{counts:?}"))
 }
 
 fn calibration(bins: &mut Vec<CalibrationBin>, whole: &Group, censor: &mut Censor) {
@@ -65,25 +72,6 @@ fn calibration(bins: &mut Vec<CalibrationBin>, whole: &Group, censor: &mut Censo
     });
 }
 
-/// Points of one curve, each as the cases and non-cases that it flags. The difference of two points counts the
-/// people between them, so no two may differ by a small count.
-pub struct Cuts(Vec<[usize; 2]>);
-
-impl Cuts {
-    /// With both ends, unless the group's own counts are withheld.
-    pub fn new(group: &Group, censor: &Censor) -> Option<Self> {
-        let all = group.classes?.map(|class| censor.value(class));
-        censor.allows(&group.cells()).then(|| Self(vec![all, [0, 0]]))
-    }
-
-    pub fn admits(&mut self, cut: [usize; 2], censor: &mut Censor) -> bool {
-        let is_near = |own: &[usize; 2]| own.iter().zip(cut).any(|(own, count)| censor.is_small(own.abs_diff(count)));
-        let is_near = self.0.iter().any(is_near);
-        if is_near { censor.note(Change::Thinned) } else { self.0.push(cut) }
-        !is_near
-    }
-}
-
 fn ranking(curves: &mut Curves, group: &Group, censor: &mut Censor) {
     let Some((mut roc, mut precision)) = Cuts::new(group, censor).zip(Cuts::new(group, censor)) else {
         if !curves.roc.is_empty() {
@@ -92,7 +80,7 @@ fn ranking(curves: &mut Curves, group: &Group, censor: &mut Censor) {
         (curves.roc, curves.precision_recall) = Default::default();
         return;
     };
-    let [cases, others] = roc.0[0];
+    let [cases, others] = roc.all;
     // The other axis is a fixed grid, which tells of nobody.
     curves.roc.retain(|&[_, sensitivity]| roc.admits([implied_by(sensitivity, cases), 0], censor));
     if curves.roc.first().is_some_and(|first| first[0] > 0.0) {

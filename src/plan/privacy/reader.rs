@@ -86,6 +86,7 @@ fn subtract(from: &mut Form, form: &Form, times: u64) {
 
 /// By Fermat's little theorem.
 fn inverse(value: u64) -> u64 {
-    let step = |power: u64, bit: u32| power * power % PRIME * if (PRIME - 2) >> bit & 1 == 1 { value } else { 1 } % PRIME;
+    let step =
+        |power: u64, bit: u32| power * power % PRIME * if (PRIME - 2) >> bit & 1 == 1 { value } else { 1 } % PRIME;
     (0..31).rev().fold(1, step)
 }

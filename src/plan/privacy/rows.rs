@@ -12,8 +12,8 @@ use crate::results::Row;
 
 /// Numbers that the study sets, and that tell of nobody.
 const SETTINGS: [&str; 8] = ["folds", "groups", "members", "replicates", "parameters", "threshold", "from", "to"];
-/// The counts of a row's groups, and an estimate that happens to be whole, such as a sample size.
-const NO_PARTS: [&str; 5] = ["n", "events", "reference_n", "reference_events", "estimate"];
+/// The counts of a row's groups, and the size that its counts call for.
+const NO_PARTS: [&str; 5] = ["n", "events", "reference_n", "reference_events", "needed"];
 /// The kinds of analysis whose predictions are not the headline's, so that their errors do not add up to its.
 const REFITTED: [&str; 3] = ["cross_validation", "leave_one_out", "optimism"];
 
@@ -91,12 +91,18 @@ fn series(row: &Row, kind: &str, context: &Context) -> String {
     let (scenario, model) = (text(row, "scenario").unwrap_or_default(), text(row, "model").unwrap_or_default());
     let model = context.best.get(scenario).filter(|_| model.starts_with("best(")).map_or(model, String::as_str);
     let further = row.keys().filter(|field| !USUAL.contains(&field.as_str())).filter_map(|field| text(row, field));
-    [scenario, model].into_iter().chain(further).chain(REFITTED.contains(&kind).then_some(kind)).collect::<Vec<_>>().join(".")
+    [scenario, model]
+        .into_iter()
+        .chain(further)
+        .chain(REFITTED.contains(&kind).then_some(kind))
+        .collect::<Vec<_>>()
+        .join(".")
 }
 
 fn key(row: &Row, context: &Context) -> Key {
     let partition = text(row, "partition");
-    let by = text(row, "by").zip(text(row, "level")).filter(|&(by, level)| (by, Some(level)) != ("partition", partition));
+    let by =
+        text(row, "by").zip(text(row, "level")).filter(|&(by, level)| (by, Some(level)) != ("partition", partition));
     // A row that pools `groups` is about them all.
     let by = by.filter(|_| !row.contains_key("groups"));
     let mut key = match (partition, by) {
@@ -111,7 +117,8 @@ fn key(row: &Row, context: &Context) -> Key {
 }
 
 fn name_bins(rows: &[Row], keys: &mut [(Key, String)]) {
-    let is_bin = |row: &Row| ["n", "predicted"].iter().all(|&field| row.contains_key(field)) && !row.contains_key("metric");
+    let is_bin =
+        |row: &Row| ["n", "predicted"].iter().all(|&field| row.contains_key(field)) && !row.contains_key("metric");
     let mut bins: IndexMap<(Key, String), Vec<usize>> = IndexMap::new();
     for position in (0..rows.len()).filter(|&row| is_bin(&rows[row])) {
         bins.entry(keys[position].clone()).or_default().push(position);

@@ -8,10 +8,12 @@ use super::reader::Cell;
 
 /// Adds all that a reader can relate, and says of each cell whether it is a secret.
 pub fn complete(ledger: &mut Ledger) -> Vec<bool> {
-    let deepest = ledger.cells.keys().map(|key| key.dimensions().len()).max().unwrap_or(0);
-    (1..=deepest).rev().for_each(|depth| divisions(ledger, depth));
+    divide(ledger, |_| true);
     versions(ledger);
+    // The people in whom two versions differ have their partitions and outcomes too.
+    divide(ledger, |key| key.level(&Dimension::Apart).is_some());
     gaps(ledger);
+    super::cuts::relate(ledger);
     let lumps = lumps(ledger);
     echoes(ledger);
     let mut secrets: Vec<bool> = ledger.cells.values().map(|entry| ledger.is_small(entry.value)).collect();
@@ -20,9 +22,16 @@ pub fn complete(ledger: &mut Ledger) -> Vec<bool> {
 }
 
 /// Keys that differ in one level alone are parts of the key that lacks it.
-fn divisions(ledger: &mut Ledger, depth: usize) {
+fn divide(ledger: &mut Ledger, is_wanted: fn(&Key) -> bool) {
+    let deepest = ledger.cells.keys().map(|key| key.dimensions().len()).max().unwrap_or(0);
+    for depth in (1..=deepest).rev() {
+        divisions(ledger, |key| key.dimensions().len() == depth && is_wanted(key));
+    }
+}
+
+fn divisions(ledger: &mut Ledger, is_wanted: impl Fn(&Key) -> bool) {
     let mut divisions: IndexMap<(Key, Dimension), Vec<Cell>> = IndexMap::new();
-    for (cell, key) in ledger.cells.keys().enumerate().filter(|(_, key)| key.dimensions().len() == depth) {
+    for (cell, key) in ledger.cells.keys().enumerate().filter(|(_, key)| is_wanted(key)) {
         for dimension in key.dimensions().filter(|own| !matches!(own, Dimension::Apart | Dimension::Version)) {
             divisions.entry((key.without(dimension), dimension.clone())).or_default().push(cell);
         }
@@ -71,11 +80,13 @@ fn versions(ledger: &mut Ledger) {
             for &cell in &cells {
                 let difference = ledger.nested(base, cell);
                 ledger.echoes.insert(difference);
+                let is_less = ledger.value(cell) <= ledger.value(base);
+                let named =
+                    key.and(Dimension::Apart, format!("{:?} {is_less}", ledger.key(cell).level(&Dimension::Version)));
                 // Rows are most often left out for their missing values.
-                let left_out = key.and(lacking(), cell);
-                if key.level(&Dimension::Event).is_none() && ledger.value(cell) < ledger.value(base) {
-                    let left_out = ledger.enter(&left_out, ledger.value(difference), Rank::Unstated);
-                    ledger.sums.push((left_out, vec![difference]));
+                for alias in [named].into_iter().chain(is_less.then(|| key.and(lacking(), cell))) {
+                    let alias = ledger.enter(&alias, ledger.value(difference), Rank::Unstated);
+                    ledger.sums.push((alias, vec![difference]));
                 }
             }
         }
@@ -135,7 +146,8 @@ fn lumps(ledger: &mut Ledger) -> Vec<Cell> {
 /// A join's unmatched rows may be a step's removed rows, and a variant's rows a subgroup's. The results do not say so,
 /// but a reader may know, so equal counts are taken to be the same.
 fn echoes(ledger: &mut Ledger) {
-    let mut by_value: IndexMap<usize, Vec<Cell>> = ledger.echoes.iter().map(|&echo| (ledger.value(echo), Vec::new())).collect();
+    let mut by_value: IndexMap<usize, Vec<Cell>> =
+        ledger.echoes.iter().map(|&echo| (ledger.value(echo), Vec::new())).collect();
     for (cell, (_, entry)) in ledger.cells.iter().enumerate().filter(|(_, (key, _))| key.is_plain()) {
         by_value.entry(entry.value).and_modify(|cells| cells.push(cell));
     }

@@ -5,9 +5,10 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::censor::{Censor, Change, REASON, Verdict};
+use super::cuts::Cuts;
 use super::key::{Dimension, Key};
 use super::ledger::Group;
-use super::performance::{Cuts, confusion};
+use super::performance::confusion;
 use super::reader::Cell;
 use super::rows::{Context, Counted, count, is_figure, number, text, whole};
 use crate::results::{Analysis, Mark, Row};
@@ -51,18 +52,18 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
     }
 }
 
-fn confusions<'a>(
-    rows: impl Iterator<Item = (&'a Row, &'a Option<Counted>)>,
-    censor: &mut Censor,
-) -> Confusions {
+fn confusions<'a>(rows: impl Iterator<Item = (&'a Row, &'a Option<Counted>)>, censor: &mut Censor) -> Confusions {
     let mut rates = IndexMap::new();
     for (row, counted) in rows.filter_map(|(row, counted)| Some((row, counted.as_ref()?))) {
-        let Some(class) = ["specificity", "sensitivity"].iter().position(|&rate| text(row, "metric") == Some(rate)) else {
+        let Some(class) = ["specificity", "sensitivity"].iter().position(|&rate| text(row, "metric") == Some(rate))
+        else {
             continue;
         };
         // Where `estimate` is a difference or a correction, the rate that was counted stands beside it.
         let own = ["value", "apparent"].into_iter().find(|&field| row.contains_key(field)).unwrap_or("estimate");
-        for (group, field) in [(&counted.group, own)].into_iter().chain(counted.reference.iter().zip(["reference_value"])) {
+        for (group, field) in
+            [(&counted.group, own)].into_iter().chain(counted.reference.iter().zip(["reference_value"]))
+        {
             let (_, both) = rates.entry((group.key.clone(), counted.series.clone())).or_insert((group, [None; 2]));
             both[class] = both[class].or(number(row, field));
         }
@@ -95,14 +96,14 @@ fn of_count(field: &str, Counted { group, reference, counts, .. }: &Counted, cen
     let cell = match field {
         // Bins of equal size tell the size of their whole.
         "n" if !group.key.is_plain() => {
-            let whole = censor.find(&group.key.only(|dimension| !matches!(dimension, Dimension::Other(_))));
+            let whole = censor.find(&group.key.only(|dimension| !matches!(dimension, Dimension::Bin(_))));
             whole.filter(|&whole| censor.allows(&[whole])).and(Some(group.n))
         }
         "n" => Some(group.n),
         "events" => group.classes.map(|[events, _]| events),
         "reference_n" => reference.as_ref().map(|reference| reference.n),
         "reference_events" => reference.as_ref().and_then(|reference| Some(reference.classes?[0])),
-        "estimate" => return censor.rate(&group.cells()),
+        "needed" => return censor.rate(&group.cells()),
         _ => counts.iter().find(|(own, _)| own == field).map(|(_, cell)| *cell),
     };
     cell.map_or(Verdict::Withhold, |cell| censor.rate(&[cell]))
@@ -121,7 +122,11 @@ fn of_figure(field: &str, row: &Row, counted: &Counted, flagged: &Confusions, ce
         ("prevalence" | "share" | "intercept", _) if !row.contains_key("statistic") => censor.rate(&own),
         (_, Some(metric)) => {
             let of = |group: &Group| {
-                censor.metric(metric, group, flagged.get(&(group.key.clone(), series.clone())).copied().unwrap_or_default())
+                censor.metric(
+                    metric,
+                    group,
+                    flagged.get(&(group.key.clone(), series.clone())).copied().unwrap_or_default(),
+                )
             };
             let other = reference.as_ref().map_or(Verdict::Show, of);
             match field {

@@ -92,7 +92,8 @@ impl Reader<'_> {
         }
         self.count(at(flow, "steps.1.unknown"), &|person| leaves_at(person) == 1);
         for (path, level) in [("cohort", None), ("partitions.fit", Some("fit")), ("partitions.later", Some("later"))] {
-            let group = &|person: &Person| person.is_eligible() && level.is_none_or(|level| person.level("partition") == level);
+            let group =
+                &|person: &Person| person.is_eligible() && level.is_none_or(|level| person.level("partition") == level);
             self.group(at(results, path), group);
             self.ratio(&at(results, path)["prevalence"], &|person| person.ill, group);
         }
@@ -142,10 +143,33 @@ impl Reader<'_> {
             self.group(row, &|person| is_in(row, person));
             self.metric(row["metric"].as_str().unwrap(), &row["estimate"], &|person| is_in(row, person));
         }
+        for row in items(at(results, "analyses.variants.tables.cohorts")) {
+            self.group(row, &|person| is_in(row, person));
+        }
+        for row in rows("equity") {
+            let (metric, mut other) = (row["metric"].as_str().unwrap(), row.clone());
+            for field in ["n", "events", "value"] {
+                other[field] = row[format!("reference_{field}")].clone();
+            }
+            other["level"] = row["reference"].clone();
+            for side in [row, &other] {
+                self.group(side, &|person| is_in(side, person));
+                self.metric(metric, &side["value"], &|person| is_in(side, person));
+                assert!(side["value"].is_number() || row["estimate"].is_null(), "{row}");
+            }
+        }
         for row in rows("bins").iter().filter(|row| row["from"].is_number()) {
-            let bin = &|person: &Person| is_tested(person) && tenth(person) == (row["from"].as_f64().unwrap() * 10.0).round() as usize;
+            let bin = &|person: &Person| {
+                is_tested(person) && tenth(person) == (row["from"].as_f64().unwrap() * 10.0).round() as usize
+            };
             self.group(row, bin);
             self.ratio(&row["estimate"], &|person| person.ill, bin);
+        }
+        for row in rows("utility").iter().filter(|row| row["model"] == "stated" && row["estimate"].is_number()) {
+            let threshold = row["threshold"].as_f64().unwrap();
+            for ill in [true, false] {
+                self.learn(&|person| is_tested(person) && person.ill == ill && person.risk >= threshold);
+            }
         }
         self.group(&rows("ratios")[0], &|person| person.is_eligible() && person.x.is_some() && person.colour.is_some());
     }
@@ -175,9 +199,13 @@ impl Reader<'_> {
                 traits.push((format!("{column} {level}"), Box::new(move |person| person.level(column) == level)));
             }
         }
-        for (tested, ill) in [None, Some(true), Some(false)].into_iter().flat_map(|a| [None, Some(true), Some(false)].map(|b| (a, b))) {
+        for (tested, ill) in
+            [None, Some(true), Some(false)].into_iter().flat_map(|a| [None, Some(true), Some(false)].map(|b| (a, b)))
+        {
             let is_asked = |person: &Person| {
-                person.is_eligible() && tested.is_none_or(|is| person.is_tested == is) && ill.is_none_or(|is| person.ill == is)
+                person.is_eligible()
+                    && tested.is_none_or(|is| person.is_tested == is)
+                    && ill.is_none_or(|is| person.ill == is)
             };
             for (position, (first, has_first)) in traits.iter().enumerate() {
                 for (second, has_second) in &traits[..=position] {
@@ -185,7 +213,9 @@ impl Reader<'_> {
                     ask(name, &|person| is_asked(person) && has_first(person) && has_second(person));
                 }
             }
-            (0..10).for_each(|bin| ask(format!("bin {bin}, ill {ill:?}"), &|person| is_asked(person) && tenth(person) == bin));
+            (0..10).for_each(|bin| {
+                ask(format!("bin {bin}, ill {ill:?}"), &|person| is_asked(person) && tenth(person) == bin)
+            });
         }
         found
     }
@@ -213,7 +243,11 @@ fn tenth(person: &Person) -> usize {
 
 /// This reader even knows which level each alias stands for: they keep their order.
 fn is_level(person: &Person, column: &str, shown: &str) -> bool {
-    person.level(column) == [("rare level A", RARE_SITE), ("rare level B", "east")].iter().find(|alias| alias.0 == shown).map_or(shown, |alias| alias.1)
+    person.level(column)
+        == [("rare level A", RARE_SITE), ("rare level B", "east")]
+            .iter()
+            .find(|alias| alias.0 == shown)
+            .map_or(shown, |alias| alias.1)
 }
 
 fn is_in(row: &Value, person: &Person) -> bool {
@@ -225,7 +259,9 @@ fn is_in(row: &Value, person: &Person) -> bool {
 
 /// The small counts between two points of one curve.
 fn small_steps(people: &[Person], results: &Value) -> Vec<String> {
-    let count = |ill, least: f64| people.iter().filter(|one| is_tested(one) && one.ill == ill && one.risk >= least).count() as f64;
+    let count = |ill, least: f64| {
+        people.iter().filter(|one| is_tested(one) && one.ill == ill && one.risk >= least).count() as f64
+    };
     let (cases, others) = (count(true, 0.0), count(false, 0.0));
     let curve = |name: &str| {
         let points = items(&at(results, "curves.later.given.stated")[name]).iter();
@@ -233,10 +269,14 @@ fn small_steps(people: &[Person], results: &Value) -> Vec<String> {
     };
     let roc = curve("roc").map(|[_, sensitivity]| [sensitivity * cases, 0.0]).collect();
     let found = |recall: f64| (recall * cases - 1e-9).ceil().max(1.0);
-    let precision = curve("precision_recall").map(|[recall, precision]| [found(recall), found(recall) * (1.0 / precision - 1.0)]);
-    let benefits = items(at(results, "analyses.utility.rows")).iter().filter(|row| row["model"] == "stated" && row["estimate"].is_number());
+    let precision =
+        curve("precision_recall").map(|[recall, precision]| [found(recall), found(recall) * (1.0 / precision - 1.0)]);
+    let benefits = items(at(results, "analyses.utility.rows"))
+        .iter()
+        .filter(|row| row["model"] == "stated" && row["estimate"].is_number());
     let benefits = benefits.map(|row| [true, false].map(|ill| count(ill, row["threshold"].as_f64().unwrap())));
-    let curves: [(&str, Vec<[f64; 2]>); 3] = [("ROC", roc), ("precision", precision.collect()), ("net benefit", benefits.collect())];
+    let curves: [(&str, Vec<[f64; 2]>); 3] =
+        [("ROC", roc), ("precision", precision.collect()), ("net benefit", benefits.collect())];
     let has_small_step = |points: &[[f64; 2]]| {
         let ends = [[0.0, 0.0], [cases, others]];
         let mut pairs = points.iter().flat_map(|point| points.iter().chain(&ends).map(move |other| (point, other)));
@@ -255,9 +295,8 @@ fn discoveries(seed: u64, lines: &str) -> Vec<String> {
 #[test]
 fn no_small_count_can_be_worked_out() {
     let studies = std::env::var("PRESPEC_PRIVACY_STUDIES").map_or(10, |count| count.parse().unwrap());
-    for seed in 0..studies {
-        assert_eq!(discoveries(seed, ""), [""; 0], "with seed {seed}");
-    }
+    let found = (0..studies).map(|seed| (seed, discoveries(seed, "")));
+    assert_eq!(found.filter(|(_, found)| !found.is_empty()).collect::<Vec<_>>(), [], "by seed");
 }
 
 #[test]

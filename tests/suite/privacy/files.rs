@@ -22,14 +22,17 @@ fn outputs(project: &Project) -> Vec<(String, String)> {
         String::from_utf8_lossy(&bytes).into_owned()
     };
     let files = walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/"), text(file.path()))).collect()
+    files
+        .map(|file| (file.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/"), text(file.path())))
+        .collect()
 }
 
 /// The names of the fields that hold a whole number from 1 to 9.
 fn small_fields(name: &str, value: &Value) -> Vec<String> {
     match value {
         Value::Object(fields) => {
-            let data = fields.iter().filter(|(name, _)| !["study", "settings", "format_version"].contains(&name.as_str()));
+            let data =
+                fields.iter().filter(|(name, _)| !["study", "settings", "format_version"].contains(&name.as_str()));
             data.flat_map(|(name, value)| small_fields(name, value)).collect()
         }
         Value::Array(items) => items.iter().flat_map(|item| small_fields(name, item)).collect(),
@@ -42,7 +45,8 @@ fn small_counts(name: &str, text: &str) -> Vec<String> {
     if name == "results.json" {
         return small_fields("", &serde_json::from_str(text).unwrap());
     } else if name.ends_with(".csv") {
-        let counts = ["n", "events", "count", "missing", "removed", "remaining", "unknown", "rows", "unmatched", "unused"];
+        let counts =
+            ["n", "events", "count", "missing", "removed", "remaining", "unknown", "rows", "unmatched", "unused"];
         let mut table = csv::Reader::from_reader(text.as_bytes());
         let cells = table.deserialize::<std::collections::BTreeMap<String, String>>().flat_map(Result::unwrap);
         let small = cells.filter(|(field, cell)| counts.contains(&field.as_str()) && matches!(cell.parse(), Ok(1..10)));
@@ -50,7 +54,15 @@ fn small_counts(name: &str, text: &str) -> Vec<String> {
     }
     let phrases = (1..10).flat_map(|count| {
         let nouns = ["row", "event", "participant", "record", "case"].map(|noun| format!("({count} {noun}"));
-        [format!("n = {count}<"), format!("n = {count},"), format!("events = {count}<"), format!("in {count} row")].into_iter().chain(nouns)
+        [
+            format!("n = {count}<"),
+            format!("n = {count}, "),
+            format!("n = {count};"),
+            format!("events = {count}<"),
+            format!("in {count} row"),
+        ]
+        .into_iter()
+        .chain(nouns)
     });
     phrases.filter(|phrase| text.contains(phrase)).collect()
 }
@@ -60,19 +72,26 @@ fn only_the_private_folder_tells_of_single_people() {
     for seed in [1, 4] {
         let project = project(&people(seed), MORE);
         let results = project.results();
-        let (private, shared): (Vec<_>, Vec<_>) = outputs(&project).into_iter().partition(|(name, _)| name.starts_with("private/"));
+        let (private, shared): (Vec<_>, Vec<_>) =
+            outputs(&project).into_iter().partition(|(name, _)| name.starts_with("private/"));
         for (name, text) in shared.iter().filter(|(name, _)| !name.ends_with(".png")) {
             assert!(![ID, RARE_SITE].iter().any(|planted| text.contains(planted)), "{name} with seed {seed}");
             assert!(!text.split(|c: char| !c.is_ascii_digit() && c != '.').any(|number| number == EXTREME), "{name}");
             assert_eq!(small_counts(name, text), [""; 0], "{name} with seed {seed}");
-            assert!(!name.starts_with("models/") && !text.contains("Beeswarm") && !text.contains("Waterfall"), "{name}");
+            assert!(
+                !name.starts_with("models/") && !text.contains("Beeswarm") && !text.contains("Waterfall"),
+                "{name}"
+            );
         }
         for kept in [ID, RARE_SITE, EXTREME, "Beeswarm", "Waterfall"] {
             assert!(private.iter().any(|(_, text)| text.contains(kept)), "{kept}");
         }
         for report in ["report.html", "report.md", "report.docx"] {
             let (_, text) = shared.iter().find(|(name, _)| name == report).unwrap();
-            assert!(text.contains("Withheld counts") && text.contains("In the characteristics of the participants, "), "{report}");
+            assert!(
+                text.contains("Withheld counts") && text.contains("In the characteristics of the participants, "),
+                "{report}"
+            );
         }
         assert_eq!(at(&results, "models.all.plain.file"), "private/models/all.plain.model");
     }
@@ -95,9 +114,13 @@ fn public_data_lift_it_all() {
 fn the_cache_and_the_private_folder_are_the_owners_alone() {
     use std::os::unix::fs::PermissionsExt;
 
-    let project = Project::simulated(300, "split { test later = wave == 4 }\nmodel near = knn()\nmodel plain = logistic()");
+    let project =
+        Project::simulated(300, "split { test later = wave == 4 }\nmodel near = knn()\nmodel plain = logistic()");
     project.run("--cache cache");
-    assert!(project.path("out/private/models/all.near.model").exists() && project.path("out/models/all.plain.model").exists());
+    assert!(
+        project.path("out/private/models/all.near.model").exists()
+            && project.path("out/models/all.plain.model").exists()
+    );
     let is_closed = |folder: &str| {
         let mode = project.path(folder).metadata().unwrap().permissions().mode();
         mode & 0o077 == 0 && project.read(&format!("{folder}/.gitignore")).trim() == "*"

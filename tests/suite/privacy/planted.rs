@@ -112,6 +112,7 @@ variant usual { cohort { exclude "odd" when odd == 1 } }
 analysis by_site = characteristics(by = site)
 analysis gaps = missingness()
 analysis groups = subgroups(stated, by = [site, colour, smokes])
+analysis equity = fairness(stated, by = [site, device])
 analysis variants = refit(stated, under = [usual])
 analysis bins = calibration(stated, width = 0.1)
 analysis utility = decision_curve([stated])
@@ -126,9 +127,14 @@ pub fn project(people: &[Person], lines: &str) -> Project {
         let Person { is_minor, has_left, is_tested, is_odd, site, device, smokes, risk, ill, .. } = *person;
         let [minor, left, tested, odd, device, smokes, ill] =
             [is_minor, has_left, is_tested, is_odd, device, smokes, ill].map(u8::from);
-        let x = if Some(row) == extreme { EXTREME.to_owned() } else { person.x.map_or(String::new(), |x| format!("{x:.3}")) };
+        let x = if Some(row) == extreme {
+            EXTREME.to_owned()
+        } else {
+            person.x.map_or(String::new(), |x| format!("{x:.3}"))
+        };
         let colour = person.colour.unwrap_or_default();
-        writeln!(table, "{ID}{row},{minor},{left},{tested},{odd},{site},{colour},{x},{device},{smokes},{risk},{ill}").unwrap();
+        writeln!(table, "{ID}{row},{minor},{left},{tested},{odd},{site},{colour},{x},{device},{smokes},{risk},{ill}")
+            .unwrap();
         if person.is_linked {
             writeln!(register, "{ID}{row},1").unwrap();
         }

@@ -115,7 +115,7 @@ fn every_change_of_meaning_alters_the_digest_and_is_told() {
         ("[45, 65]", "[45, 60]", "the variable band went from “bands(age, [45, 65])” to “bands(age, [45, 60])”; 4 models"),
         ("hba1c \"HbA1c\" = percent", "hba1c = percent, idle = 1 + age", "the variable idle was added as “1 + age”; no model is affected"),
         ("age >= 18", "age >= 20", "in the cohort, the age limit went from 18 to 20"),
-        ("age >= 18", "sex + age >= 18", "in the cohort, “include when age >= 18” became"),
+        ("age >= 18", "pulse + age >= 18", "in the cohort, “include when age >= 18” became"),
         ("exclude when", "include when", "in the cohort, “exclude when pregnant in [1, 2]” became"),
         ("knots = 4", "knots = 3", "in the scenarios lab and office, “spline(age, knots = 4)” became"),
         ("[creatinine, i", "[pulse, creatinine, i", "the scenario lab gained pulse; 2 models are affected"),

@@ -110,13 +110,7 @@ fn text(file: &StudyFile, study: Option<&Study>, findings: &[Finding], no_data: 
     file.show(&open);
     let Some(study) = study else { return Ok(()) };
     for waiver in &study.waivers {
-        let name = waiver.finding.value.as_str();
-        let covered = findings.iter().filter(|finding| finding.waived && finding.diagnostic.name == Some(name));
-        say(printable(&format!(
-            "Waived: {name} ({}), because \"{}\"",
-            count(covered.count(), "finding"),
-            waiver.reason
-        )))?;
+        say(printable(&format!("Waived: {}, because \"{}\"", waiver.finding.value, waiver.reason)))?;
     }
     let of = |level| open.iter().filter(|diagnostic| diagnostic.level == level).count();
     let errors = if of(Level::Error) == 0 { "No errors".to_owned() } else { count(of(Level::Error), "error") };

@@ -37,10 +37,11 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     match if arguments.replace { None } else { plan_beside(&file.path)? } {
         None => fs::write(&path, plan.to_json()).map_err(Fault::at("write", &path))?,
         Some(earlier) if review::digest(&earlier) == plan.digest => {}
-        Some(_) => tell(format!(
-            "warning: {} holds another plan, and is kept. `prespec diff` lists the changes; `--replace` starts afresh",
-            path.display()
-        )),
+        Some(_) => {
+            let advice = "`prespec diff` lists the changes; `--replace` starts afresh";
+            tell(format!("warning: {} holds another plan, and is kept. {advice}", path.display()));
+            return Ok(());
+        }
     }
     tell(format!("The plan is {}. A digest proves no date: lodge it with a registry.", path.display()));
     Ok(())

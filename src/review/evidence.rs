@@ -145,7 +145,7 @@ impl Fact {
                 .models
                 .iter()
                 .filter(|(_, own)| own.fitted)
-                .map(|(name, own)| format!("{name}: {}.", own.method))
+                .map(|(name, own)| format!("{name} = {}", own.call))
                 .collect(),
             Self::Given => {
                 let given = study
@@ -208,7 +208,7 @@ fn ranges(results: &Results, metric: &str) -> Vec<String> {
 }
 
 fn count(count: Count) -> String {
-    count.map_or("an unstated number of".to_owned(), |count| number::count(count as f64))
+    count.map_or("[withheld]".to_owned(), |count| number::count(count as f64))
 }
 
 fn series(heading: &str, items: impl IntoIterator<Item = String>, otherwise: &str) -> Vec<String> {

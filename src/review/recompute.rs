@@ -53,7 +53,8 @@ impl Recomputation<'_> {
         if plan.graph.fits() > self.max_fits {
             return Err(Error(format!("recomputing takes {fits} fits, and `--max-fits` allows {most}")));
         }
-        self.observer.notice(&format!("recomputing from the data with an empty cache; fits to do: {fits}"));
+        self.observer
+            .notice(&format!("recomputing from the data with an empty cache; the most fits that it may take: {fits}"));
         let store = Store::open(self.scratch).map_err(Error::after("cannot make a cache"))?;
         let run = engine::run(&plan.graph, &store, &engine::Options::default(), self.observer)
             .map_err(Error::after("cannot recompute"))?;

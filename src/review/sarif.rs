@@ -39,9 +39,9 @@ pub fn sarif(findings: &[Finding], study: Option<&Study>, path: &Path, text: &st
     let rules = RULES.iter().map(|rule| {
         json!({
             "id": rule.name,
-            "shortDescription": { "text": rule.summary },
-            "fullDescription": { "text": rule.what },
-            "help": { "text": format!("{} {}", rule.why, rule.mend) },
+            "shortDescription": message(rule.summary),
+            "fullDescription": message(rule.what),
+            "help": message(&format!("{} {}", rule.why, rule.mend)),
             "defaultConfiguration": { "level": level(rule.level) },
         })
     });
@@ -61,9 +61,9 @@ pub fn sarif(findings: &[Finding], study: Option<&Study>, path: &Path, text: &st
     })
 }
 
-/// In a SARIF message, square brackets make a link, which a study's text must not.
+/// In a SARIF message, braces make a placeholder and `](` a link, which a study's text must not.
 fn message(text: &str) -> Value {
-    json!({ "text": text.replace("](", "] (") })
+    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
 fn level(level: Level) -> &'static str {

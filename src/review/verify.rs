@@ -182,6 +182,10 @@ fn summary(
         Some(_) => format!("{afresh}. Places where the author's results differ: {differing}."),
     };
     let whose = if matches!(recomputed, Some(Recomputed::Results { .. })) { "recomputed" } else { "author's" };
+    let tolerances = match claims.iter().filter(|claim| claim.within.is_some()).count() {
+        0 => String::new(),
+        count => format!(" The claims file allows a tolerance for {count} of them."),
+    };
     let claims = match (claims.len(), claims.iter().filter(|claim| !claim.matches).count()) {
         (0, _) => "There is no claims file, so no number of the manuscript was checked.".to_owned(),
         (1, 0) => format!("The one claim matches the {whose} results."),
@@ -190,7 +194,7 @@ fn summary(
         (all, wrong) => format!("{wrong} claims of {all} do not match the {whose} results."),
     };
     let faults = if problems > 0 { " The submitted files do not agree, as set out below." } else { "" };
-    format!("{results} {claims}{faults}")
+    format!("{results} {claims}{tolerances}{faults}")
 }
 
 fn notes(submission: &Submission) -> Vec<String> {

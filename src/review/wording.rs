@@ -51,7 +51,7 @@ pub fn outline(kind: Kind, facts: &Facts) -> String {
 }
 
 fn quote(text: &str) -> String {
-    if text.contains(' ') { format!("“{text}”") } else { text.to_owned() }
+    if text.contains(' ') { format!("“{text}”") } else { text.strip_suffix("()").unwrap_or(text).to_owned() }
 }
 
 fn part(kind: Kind, names: &[String]) -> String {

@@ -42,9 +42,7 @@ fn every_finding_is_explained() {
 fn text_and_json_list_everything_even_without_the_data() {
     let project = Project::new(FAULTY);
     let outcome = project.refuse("check --no-data", "error[outcome_leakage]");
-    assert!(
-        outcome.stdout.contains("Waived: uncalibrated_resampling (1 finding)") && outcome.stdout.contains("1 error.")
-    );
+    assert!(outcome.stdout.contains("Waived: uncalibrated_resampling, because") && outcome.stdout.contains("1 error."));
     let checked = printed(&project, "--no-data --format json", 1);
     assert_eq!(names(&checked), ["outcome_leakage", "uncalibrated_resampling"]);
     let fields =
@@ -75,7 +73,10 @@ fn sarif_places_each_finding_and_carries_its_waiver() {
         at(&log, "runs.0.results.1.suppressions"),
         &json!([{ "kind": "inSource", "justification": "Only ranks are reported." }])
     );
-    assert_eq!(at(&printed(&project, "a.study --format sarif", 1), "runs.0.results.0.ruleId"), "invalid_study");
+    project.write("a.study", FAULTY.replace("absent.csv", "{{0}}.csv"));
+    let unread = printed(&project, "a.study --format sarif", 1);
+    assert_eq!(at(&unread, "runs.0.results.2.ruleId"), "invalid_study");
+    assert_says(at(&unread, "runs.0.results.2.message.text"), "{{0}}.csv");
 }
 
 #[test]

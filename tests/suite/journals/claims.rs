@@ -75,7 +75,7 @@ fn a_claims_file_that_checks_nothing_is_refused() {
         ("- { says: a, path: n }", "value"),
         ("- { says: a, path: n, value: 1, withn: 2 }", "withn"),
         ("- { says: a, path: n, value: 1, within: -2 }", "from 0 up"),
-        ("- { says: a, path: n, value: 1, within: .inf }", "from 0 up"),
+        ("- { says: a, path: n, value: 1, within: inf% }", "from 0 up"),
         ("- { says: a, path: n, value: 1, within: 5% }", "unit of `value`"),
     ] {
         let error = parse_claims(text).unwrap_err().to_string();

@@ -20,7 +20,7 @@ fn edited(from: &str, to: &str) -> Study {
 /// Registries hold digests that were printed by earlier releases.
 #[test]
 fn the_digest_is_a_stored_format() {
-    assert_eq!(digest(&compile(STUDY)), "GOLDEN");
+    assert_eq!(digest(&compile(STUDY)), "413872f03157a6a17196c69464bea08d43b4ccfba8a786e44f2a6bc9fa7a8434");
 }
 
 /// A digest leaves defaults out, so each must keep its value. A new setting may be added freely.
@@ -123,7 +123,7 @@ fn every_change_of_meaning_alters_the_digest_and_is_told() {
         ("random(0.2", "random(0.3", "in the split, "),
         ("[diabetes, band]", "[band]", "in the split, "),
         ("sensitivity(0.8)", "0.1", "the setting threshold of the models plain and trees went from"),
-        ("calibrate = sigmoid, ", "", "the setting calibrate of the models plain and trees went from sigmoid() to none()"),
+        ("calibrate = sigmoid, ", "", "the setting calibrate of the models plain and trees went from sigmoid to none"),
         ("500", "501", "the number of replicates for intervals went from 500 to 501"),
         ("logistic()", "logistic(c = 1)", "the setting c of the model plain "),
         ("logistic()", "lda()", "the model plain went from logistic to lda; 2 models are affected"),

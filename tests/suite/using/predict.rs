@@ -30,8 +30,9 @@ fn every_format_gives_the_same() {
     let line = |row: &Row| names.map(|name| format!("{:>8}", row[name])).concat() + "\n";
     project.write("fixed.txt", rows(&text("rows.csv")).iter().map(line).collect::<String>());
     project.write("semicolons.csv", text("rows.csv").replace(',', ";").replace('.', ","));
+    project.write("minus.csv", text("rows.csv").replace("-9", "−9"));
     let fixed = format!("fixed.txt --read widths=[8,8,8,8,8,8] --read columns={names:?}").replace(", ", ",");
-    let mut files = vec![fixed, "semicolons.csv".to_owned()];
+    let mut files = vec![fixed, "semicolons.csv".to_owned(), "minus.csv".to_owned()];
     for ending in ["parquet", "xlsx", "dta", "sav", "xpt", "sas7bdat"] {
         project.write(&format!("rows.{ending}"), fs::read(fixture(&format!("formats/rows.{ending}"))).unwrap());
         files.push(format!("rows.{ending}"));

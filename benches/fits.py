@@ -161,7 +161,9 @@ def time_peer(peer: Any, learner: str, threads: int, patience: float, table: Tab
             model.fit(train.x, train.case, sample_weight=train.weight)
             scores = model.decision_function(x) if learner == "svm" else model.predict_proba(x, **options)[:, 1]
             tries.append(clock() - start)
-    return min(tries), table.held_out.auc(scores)
+    result = min(tries), table.held_out.auc(scores)
+    # Threads can slow a short fit down, so a peer gets its better time.
+    return min(result, time_peer(peer, learner, 1, patience, table)) if threads > 1 and result[0] < 2 else result
 
 
 def time_ours(program: Path, model: str, threads: int, patience: float, table: Table) -> tuple[float, float]:

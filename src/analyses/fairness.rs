@@ -167,10 +167,12 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry], labels: &IndexM
         words::entries(study, entries),
         words::quoted(columns(settings).iter().map(|&by| &labels[by]))
     );
-    let reference = match references(settings).len() {
-        0 => "the largest group",
-        stated if stated == columns(settings).len() => "a stated reference group",
-        _ => "a stated reference group, or else the largest",
+    let stated = references(settings).into_iter().map(|(by, level)| format!("“{level}” for “{}”", labels[by]));
+    let stated: Vec<String> = stated.collect();
+    let reference = match stated.len() {
+        0 => "the largest group".to_owned(),
+        count if count == columns(settings).len() => format!("a reference group ({})", stated.join("; ")),
+        _ => format!("a reference group ({}; otherwise the largest)", stated.join("; ")),
     };
     words::paragraph([
         what.as_str(),

@@ -1,6 +1,6 @@
 //! A table's cells, and how its columns share a page.
 
-use super::document::Span;
+use super::document::{Span, plain_text};
 use super::text::Font;
 
 pub type Cell = Vec<Span>;
@@ -61,7 +61,9 @@ impl Grid {
             }
             most = most.max(line);
         }
-        let least = least.min(LONGEST_WORD).max(if column.numeric { 0.0 } else { most.min(72.0) });
+        // A long label gets room to stand on two or three lines.
+        let label = most.min((0.45 * most).clamp(72.0, 130.0));
+        let least = least.min(LONGEST_WORD).max(if column.numeric { 0.0 } else { label });
         let most = most.max(least).max(HEAD.width(&column.heading).min(100.0));
         (least + 2.0 * PADDING, most + 2.0 * PADDING)
     }
@@ -75,6 +77,16 @@ impl Grid {
         let widths = under(ceiling.unwrap_or(0.0));
         let total: f64 = widths.clone().sum();
         widths.map(|width| width * PAGE / total).collect()
+    }
+
+    /// Roughly, in points, with columns of these widths.
+    pub fn height(&self, widths: &[f64]) -> f64 {
+        let row = |row: &Row| {
+            let cells = row.cells.iter().zip(widths);
+            let text = cells.map(|(cell, width)| BODY.height(&plain_text(cell), width - 2.0 * PADDING));
+            text.fold(0.0, f64::max) + PADDING + row.section.as_ref().map_or(0.0, |_| HEAD.leading() + PADDING)
+        };
+        self.rows.iter().map(row).sum()
     }
 
     /// As several grids that each fit the page and repeat the first `keys` columns.

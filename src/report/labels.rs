@@ -74,7 +74,11 @@ fn scenario(study: &Description, name: &str) -> Option<String> {
 }
 
 fn partition(study: &Description, name: &str) -> Option<String> {
+    // With only existing models, nothing is trained or cross-validated.
+    let only_evaluates = study.models.values().all(|model| !model.fitted);
     match name {
+        "fit" | "cv" if only_evaluates && study.splits.is_empty() => Some("Evaluation set".to_owned()),
+        "fit" | "cv" if only_evaluates => Some("Remaining data".to_owned()),
         "fit" => Some("Training set".to_owned()),
         "calibration" => Some("Calibration set".to_owned()),
         "cv" => Some("Cross-validation".to_owned()),
@@ -108,7 +112,7 @@ pub fn turn(partition: &str) -> usize {
 /// A partition as it reads after "in".
 pub fn place(study: &Description, name: &str) -> String {
     match (name, split(study, name)) {
-        ("cv", _) => "cross-validation".to_owned(),
+        ("cv", _) if study.models.values().any(|model| model.fitted) => "cross-validation".to_owned(),
         ("fit" | "calibration", _) | (_, None) => format!("the {}", label(study, "partition", name).to_lowercase()),
         (_, Some(label)) => format!("the test set “{label}”"),
     }

@@ -98,7 +98,7 @@ impl Plot {
                 let left = if alone && entries.is_empty() { (width - cell) / 2.0 } else { column as f64 * cell };
                 strip.place(&panel, (left, 0.0));
             }
-            strip.height += 10.0;
+            strip.height += 14.0;
             strip
         });
         let mut layout = Layout::of(strips.collect());

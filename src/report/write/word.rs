@@ -9,8 +9,10 @@ use crate::report::grid::{Grid, PAGE};
 use crate::report::text::escape;
 
 const KEEP: &str = "<w:keepNext/>";
-/// A table of no more rows is kept on one page.
-const SHORT: usize = 24;
+/// A table of no more points is kept on one page.
+const SHORT: f64 = 400.0;
+/// In pixels. A taller picture is shrunk, or its foot would be cut off.
+const TALLEST: f64 = 880.0;
 
 pub fn word(blocks: &[Block], title: &str, pictures: &IndexMap<String, Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {
     let mut writer = Writer::default();
@@ -128,9 +130,11 @@ impl Writer {
         self.objects += 1;
         let (id, name, description) = (self.objects, escape(&path), escape(description));
         let picture = self.package.pictures.insert_full(path).0;
-        let extent = format!("cx=\"{}\" cy=\"{}\"", (9525.0 * sheet.width) as u64, (9525.0 * sheet.height) as u64);
+        let unit = 9525.0 * (TALLEST / sheet.height).min(1.0);
+        let extent = format!("cx=\"{}\" cy=\"{}\"", (unit * sheet.width) as u64, (unit * sheet.height) as u64);
         let drawing = format!(
-            "<w:r><w:drawing><wp:inline><wp:extent {extent}/><wp:docPr id=\"{id}\" name=\"{name}\" descr=\"{description}\"/>\
+            "<w:r><w:drawing><wp:inline distT=\"0\" distB=\"0\" distL=\"0\" distR=\"0\"><wp:extent {extent}/>\
+             <wp:docPr id=\"{id}\" name=\"{name}\" descr=\"{description}\"/>\
              <a:graphic><a:graphicData uri=\"http://schemas.openxmlformats.org/drawingml/2006/picture\"><pic:pic>\
              <pic:nvPicPr><pic:cNvPr id=\"{id}\" name=\"{name}\"/><pic:cNvPicPr/></pic:nvPicPr>\
              <pic:blipFill><a:blip r:embed=\"picture{picture}\"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>\
@@ -162,7 +166,9 @@ impl Writer {
         const ROW: &str = "<w:tr><w:trPr><w:cantSplit/></w:trPr>";
         const RULED: &str = "<w:tcBorders><w:bottom w:val=\"single\" w:sz=\"6\" w:color=\"1C2430\"/></w:tcBorders><w:vAlign w:val=\"bottom\"/>";
         const SHADED: &str = "<w:shd w:val=\"clear\" w:color=\"auto\" w:fill=\"F1F4F8\"/>";
-        let widths: Vec<u32> = grid.widths().into_iter().map(twips).collect();
+        let widths = grid.widths();
+        let is_short = grid.height(&widths) <= SHORT;
+        let widths: Vec<u32> = widths.into_iter().map(twips).collect();
         let align = |index: usize| if grid.columns[index].numeric { "<w:jc w:val=\"right\"/>" } else { "" };
         self.open_table("Report", &widths);
         if !grid.groups().is_empty() {
@@ -191,7 +197,7 @@ impl Writer {
                 self.cell(&widths, SHADED, "TableHeading", "", &[Span::plain(section)]);
                 self.push("</w:tr>");
             }
-            let keep = if position + 1 == grid.rows.len() { notes_follow } else { grid.rows.len() <= SHORT };
+            let keep = if position + 1 == grid.rows.len() { notes_follow } else { is_short };
             self.push(ROW);
             for (index, cell) in row.cells.iter().enumerate() {
                 self.cell(

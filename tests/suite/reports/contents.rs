@@ -4,7 +4,7 @@ use prespec::report::{self, Manuscript, State};
 use serde_json::{Value, json};
 
 use super::fixture::{self, Report};
-use crate::project::Project;
+use crate::project::{Project, simulated};
 
 #[track_caller]
 fn assert_first_page(results: &Value, phrases: &[&str]) {
@@ -64,6 +64,16 @@ fn figures_of_single_participants_stay_in_the_private_folder() {
     assert!(
         !project.read("out/report.html").contains("Beeswarm") && !project.path("out/tables/why.values.csv").exists()
     );
+}
+
+#[test]
+fn a_study_of_existing_models_speaks_of_no_training() {
+    let study = "dataset people { read \"data.csv\" }\noutcome ill { positive = y == 1 }\nmodel r = risk(x1 / 5)";
+    let project = Project::new(study).file("data.csv", simulated(300));
+    project.run("");
+    let text = project.read("out/report.md").to_lowercase();
+    assert!(text.contains("in the evaluation set, the auc was"));
+    assert!(!text.contains("training set") && !text.contains("cross-validation"), "{text}");
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn every_setting_of_every_analysis() {
         "recalibration(«r¦m», folds = «2¦3»)",
         "optimism(m, replicates = «20¦21», scenario = «all¦less»)",
         "instability(m, replicates = «20¦21», scenario = «all¦less»)",
-        "leave_one_out(m, by = «site¦colour», scenario = «all¦less»)",
+        "leave_one_out(m, by = «site¦wave», scenario = «all¦less»)",
         "cross_validation(folds = «2¦3», repeats = «1¦2»)",
         "ensemble_size([e], up_to = «2¦3», folds = «2¦3», repeats = «1¦2»)",
     ];

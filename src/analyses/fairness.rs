@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, Group, MODELS, SCENARIO, apart, entries, interval, interval_chart};
-use super::subgroups::{Metrics, domains};
+use super::subgroups::{BY, Metrics, domains};
 use super::{Analysis, Collect, Request};
 use crate::engine::{Failure, Ref, Run};
 use crate::lang::{Diagnostic, Study};
@@ -19,12 +19,7 @@ pub const ANALYSIS: Analysis = Analysis {
         summary: "differences in performance between subgroups",
         settings: &[
             MODELS,
-            Setting::new(
-                "by",
-                Kind::List(&Kind::Column),
-                Fallback::Required,
-                "the variables whose levels make the groups",
-            ),
+            BY,
             Setting::new(
                 "reference",
                 Kind::Map(&Kind::Text),

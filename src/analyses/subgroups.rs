@@ -18,22 +18,16 @@ pub const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {
         name: "subgroups",
         summary: "performance in subgroups",
-        settings: &[
-            MODELS,
-            Setting::new(
-                "by",
-                Kind::List(&Kind::Column),
-                Fallback::Required,
-                "the variables whose levels make the groups",
-            ),
-            SCENARIO,
-        ],
+        settings: &[MODELS, BY, SCENARIO],
     },
     tasks: &[engine::Kind::of::<Domain>()],
     blind: false,
     check: |settings, study| entries(settings, study, |_| None).map(drop),
     plan,
 };
+
+pub const BY: Setting =
+    Setting::new("by", Kind::List(&Kind::Column), Fallback::Required, "the variables whose levels make the groups");
 
 /// Every metric that applies, on some rows as a domain of their partition's design.
 #[derive(Serialize, Deserialize)]

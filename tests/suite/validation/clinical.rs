@@ -47,7 +47,10 @@ fn the_first_region_of_gusto_is_corrected_as_in_r() {
     let (results, expected) = (project.results(), &expected()["gusto"]["region_1"]);
     ["n", "events"].iter().for_each(|count| assert_eq!(results["cohort"][count], expected[count]));
     let [auc, slope] = ["auc", "slope"].map(|metric| row(&results, "o.rows", json!({"metric": metric})));
-    // This holds only with R's knots.
+    for knot in 0..4 {
+        let found = number(&results, &format!("models.all.m.knots.age.{knot}"));
+        assert_near(found, number(expected, &format!("knots.{knot}")), 1e-6);
+    }
     assert_near(number(auc, "apparent"), number(expected, "apparent_auc"), 1e-6);
     assert_near(number(auc, "estimate"), number(expected, "corrected_auc"), 0.005);
     assert_near(number(slope, "estimate"), number(expected, "corrected_slope"), 0.02);

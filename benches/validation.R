@@ -37,16 +37,16 @@ study <- sub("../data/clinical", clinical, readLines(file.path(arguments[2], "de
 study <- c(grep("^analysis", study, value = TRUE, invert = TRUE), "analysis corrected = optimism(replicates = 200)")
 line("200 optimism replicates on GUSTO-I", "rms::validate", timed(validate(fit, B = 200, maxit = 30)), prespec(study))
 
-# A command cannot make one bare fit, so both sides fit 100 bootstrap samples. prespec also predicts every row with each.
+# A command cannot make one bare fit, so both sides fit 50 bootstrap samples. prespec also predicts every row with each.
 rows <- 50000
 x <- matrix(round(rnorm(rows * 10), 3), rows, dimnames = list(NULL, paste0("x", 1:10)))
 ends <- cbind(rexp(rows, 0.1 * exp(x %*% seq(-0.4, 0.5, 0.1))), pmin(runif(rows, 0, 12), 5))
 people <- data.frame(x, time = ceiling(pmin(ends[, 1], ends[, 2]) * 365) / 365, event = as.numeric(ends[, 1] < ends[, 2]))
 file <- tempfile(fileext = ".csv")
 write.csv(people, file, row.names = FALSE)
-samples <- replicate(100, people[sample(rows, replace = TRUE), ], simplify = FALSE)
+samples <- replicate(50, people[sample(rows, replace = TRUE), ], simplify = FALSE)
 study <- c(sprintf('dataset people { read "%s" }', file), "outcome ill { time = time, event = event == 1, horizon = 5 }",
            "scenario all = columns(except = [time, event])", "split { test few = random(0.01) }", "model cox = cox()",
-           "analysis fits = instability(replicates = 100)")
-line("100 Cox fits, 50,000 simulated rows and 10 columns", "coxph",
+           "analysis fits = instability(replicates = 50)")
+line("50 Cox fits, 50,000 simulated rows and 10 columns", "coxph",
      timed(for (sample in samples) coxph(Surv(time, event) ~ ., sample)), prespec(study))

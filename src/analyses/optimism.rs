@@ -6,7 +6,7 @@ use super::shared::{Fields, MODELS, SCENARIO, apart, bootstrap, fit_row, fitted_
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
 use crate::lang::{Diagnostic, Study};
-use crate::learn::learners;
+use crate::learn::{every_row, folds, learners};
 use crate::results::{self, Heading, Row, View};
 use crate::schema::{Call, Declaration, Settings};
 use crate::stats::{self, Metric, Predictions, Undefined, describe};
@@ -43,8 +43,14 @@ impl Task for Overstatement {
     fn run(&self, inputs: &Inputs) -> Result<Self::Output, Failure> {
         let predictions = inputs.get(self.predictions)?;
         let ((drawn, sample), (_, original)) = (self.sample.resolve(inputs)?, self.original.resolve(inputs)?);
+        // Copies of a row count as its weight would, except where they make ties in time.
+        let (places, weight) = match sample.outcome.time() {
+            None => folds::merge_copies(&drawn, &sample.weight),
+            Some(_) => (every_row(drawn.len()), sample.weight),
+        };
+        let (outcome, drawn) = (sample.outcome.select(&places), stats::select(&drawn, &places));
         let metrics = stats::metrics_for(&original.outcome, &predictions);
-        let own = stats::points(&metrics, &sample.outcome, &predictions.select(&drawn), &sample.weight);
+        let own = stats::points(&metrics, &outcome, &predictions.select(&drawn), &weight);
         let tested = stats::points(&metrics, &original.outcome, &predictions, &original.weight);
         Ok(metrics.into_iter().zip(own.into_iter().zip(tested).map(|(own, tested)| Ok(own? - tested?))).collect())
     }

@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::folds::merge_copies;
 use super::learners::{self, Model};
 use super::{Encoder, Fitted, Preparation, Result, Sigmoid, Subjects, Training, View};
 use crate::kernels::{self, Matrix, Seed};
 use crate::schema::Call;
-use crate::stats::{Outcome, Predictions};
+use crate::stats::{Outcome, Predictions, select};
 
 /// How near 0 or 1 a probability may come before its logit is taken for calibration. Forests reach both.
 pub const CLIP: f64 = 1e-6;
@@ -51,12 +52,22 @@ impl Lesson<'_> {
         work(&Training { x, outcome, weight, person: person.as_deref(), seed: self.seed.derive("table", table) })
     }
 
+    /// Encodes one table for a learner. To a logistic regression, the copies of a row in a bootstrap sample are the same
+    /// as one heavier row, unless each has its own imputed values. That saves over a third of the rows.
+    fn teach<T>(&self, learner: &Call, encoder: &Encoder, table: usize, work: impl FnOnce(&Training) -> T) -> T {
+        let matrix = |view: View| self.preparation.matrix(view, table, &encoder.columns);
+        if learner.name != "logistic" || !self.preparation.imputations.is_empty() {
+            return self.train(&matrix(self.view), table, work);
+        }
+        let (places, weight) = merge_copies(self.view.rows, &self.subjects.unit_weight());
+        let x = &matrix(View { rows: &select(self.view.rows, &places), ..self.view });
+        let Subjects { outcome, person, .. } = &self.subjects.select(&places);
+        work(&Training { x, outcome, weight: &weight, person: person.as_deref(), seed: self.seed })
+    }
+
     pub fn fit(&self, learner: &Call) -> Result<Fit> {
         let encoder = self.encoder(learner);
-        let model = |table| {
-            let x = self.preparation.matrix(self.view, table, &encoder.columns);
-            self.train(&x, table, |data| learners::fit(learner, data))
-        };
+        let model = |table| self.teach(learner, &encoder, table, |data| learners::fit(learner, data));
         let models: Vec<_> = (0..self.preparation.tables()).into_par_iter().map(model).collect();
         Ok(Fit {
             models: models.into_iter().collect::<Result<_>>()?,
@@ -84,10 +95,10 @@ impl Lesson<'_> {
             return candidates.iter().map(|candidate| self.fit_and_score_alone(candidate, targets)).collect();
         }
         let encoder = self.encoder(candidates[0]);
-        let x = self.preparation.matrix(self.view, 0, &encoder.columns);
         let matrices: Vec<Matrix> = views.into_iter().map(|view| encoder.encode(view)).collect();
-        let scores =
-            self.train(&x, 0, |data| learners::fit_and_score(candidates, data, &matrices.iter().collect::<Vec<_>>()));
+        let scores = self.teach(candidates[0], &encoder, 0, |data| {
+            learners::fit_and_score(candidates, data, &matrices.iter().collect::<Vec<_>>())
+        });
         let predictions = |(scores, candidate): (Result<Vec<Vec<f64>>>, &&Call)| {
             let probabilities = learners::traits(candidate).probabilities;
             Ok(scores?.into_iter().map(|values| Predictions { values, probabilities, flagged: None }).collect())

@@ -46,6 +46,19 @@ pub fn bootstrap(subjects: &Subjects, seed: Seed) -> Vec<u32> {
     rows
 }
 
+/// For each run of copies of one row in a resample, the place of one copy and the weight of them all.
+pub fn merge_copies(rows: &[u32], weight: &[f64]) -> (Vec<u32>, Vec<f64>) {
+    let (mut places, mut sums, mut runs) = (vec![0; rows.len()], vec![0.0; rows.len()], 0);
+    for place in 0..rows.len() {
+        runs += usize::from(place == 0 || rows[place] != rows[place - 1]);
+        places[runs - 1] = place as u32;
+        sums[runs - 1] += weight[place];
+    }
+    places.truncate(runs);
+    sums.truncate(runs);
+    (places, sums)
+}
+
 /// Each row's person, numbered by first appearance, and how many there are. Without persons, each row is one.
 pub fn units(subjects: &Subjects) -> (Vec<u32>, usize) {
     let Some(person) = &subjects.person else { return (super::every_row(subjects.rows()), subjects.rows()) };

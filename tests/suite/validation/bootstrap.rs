@@ -81,3 +81,11 @@ fn optimism_refuses_whatever_may_memorise() {
         project.refuse("run", "cross_validation(m)");
     }
 }
+
+#[test]
+fn scores_that_differ_only_in_their_last_bits_are_still_ranked() {
+    // The higher half are the cases, and come first.
+    let scores: Vec<f64> = (0..100).rev().map(|step| f64::from_bits(0.5_f64.to_bits() + step)).collect();
+    let cases: Vec<bool> = (0..100).map(|row| row < 50).collect();
+    assert_eq!(prespec::stats::auc(&cases, &scores, &[1.0; 100]), Some(1.0));
+}

@@ -1,6 +1,7 @@
 //! Finding and reading a study, and the files that belong with it.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -76,14 +77,17 @@ pub fn default_cache(study: &Path) -> PathBuf {
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    if fs::metadata(path).map_err(Fault::at("read", path))?.len() > LONGEST_TEXT {
+    // A pipe or a device has no length to ask for, and may never end.
+    let mut bytes = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(LONGEST_TEXT + 1).read_to_end(&mut bytes));
+    if read.map_err(Fault::at("read", path))? as u64 > LONGEST_TEXT {
         return Err(Fault::new(format!(
             "{} is larger than {} MB, so it is no study or manuscript",
             path.display(),
             LONGEST_TEXT >> 20
         )));
     }
-    fs::read(path).map_err(Fault::at("read", path))
+    Ok(bytes)
 }
 
 /// A file that a person typed, in whichever encoding their editor saved it.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::column::spell;
-use super::{Column, Levels};
+use super::{Column, Levels, precision};
 use crate::lang::{Literal, parse_date};
 
 pub const UNLISTED: u32 = Levels::MISSING - 1;
@@ -68,9 +68,10 @@ fn lookup_numbers(values: &[f64], literals: &[&Literal], read: fn(&str) -> Optio
     let mut listed: Vec<(f64, u32)> =
         literals.iter().zip(0..).filter_map(|(literal, position)| Some((number(literal)? + 0.0, position))).collect();
     listed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let position = |&value: &f64| match listed.get(listed.partition_point(|entry| entry.0 < value)) {
+    let first_from = |value| listed.partition_point(|entry| entry.0 < value && !precision::same(entry.0, value));
+    let position = |&value: &f64| match listed.get(first_from(value)) {
         _ if value.is_nan() => Levels::MISSING,
-        Some(&(code, position)) if code == value => position,
+        Some(&(code, position)) if precision::same(code, value) => position,
         _ => UNLISTED,
     };
     values.iter().map(position).collect()

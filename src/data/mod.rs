@@ -7,6 +7,7 @@ mod dates;
 mod evaluate;
 mod load;
 mod lookup;
+mod precision;
 pub mod read;
 mod table;
 

@@ -7,7 +7,7 @@ use crate::learn::{Scale, learners};
 use crate::schema::Call;
 use crate::tasks::feature;
 
-/// The most levels that a predictor may have.
+/// The most levels that a predictor may have, and the most coefficients of an interaction.
 const MOST_LEVELS: usize = 1000;
 
 pub fn of_study(study: &Study) -> Vec<Diagnostic> {
@@ -136,6 +136,16 @@ fn of_predictors(study: &Study, cohort: &Cohort, rows: &[u32]) -> Vec<Diagnostic
             }
         }
         for term in &scenario.terms {
+            if let Term::Interaction(first, second) = term {
+                let width = |name| feature(&cohort.columns[name], rows).scale.levels().map_or(1, |levels| levels.saturating_sub(1));
+                let columns = width(first) * width(second);
+                if columns > MOST_LEVELS {
+                    let message = format!(
+                        "the interaction of `{first}` and `{second}` has {columns} coefficients, and may have {MOST_LEVELS}"
+                    );
+                    problems.push(Diagnostic::error(scenario.span, message).hint("group their levels with `case`"));
+                }
+            }
             if let Term::Spline { column, knots } = term {
                 let mut values = feature(&cohort.columns[column], rows).values;
                 values.retain(|value| !value.is_nan());

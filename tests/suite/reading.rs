@@ -6,7 +6,7 @@ mod formats;
 mod large;
 mod public;
 mod sources;
-mod xport;
+pub mod xport;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,7 +51,7 @@ fn csv(bytes: impl AsRef<[u8]>, json: &str) -> Result<Sheet> {
     saved("a.csv", bytes, json, &Wanted::default())
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
     std::io::copy(&mut flate2::read::GzEncoder::new(bytes, flate2::Compression::fast()), &mut packed).unwrap();
     packed

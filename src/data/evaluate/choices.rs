@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::{Cause, Evaluated, Evaluator, Fault, Values, logicals, numbers};
 use crate::data::column::gather;
 use crate::data::lookup::{UNLISTED, lookup};
-use crate::data::{Column, Levels};
+use crate::data::{Column, Levels, precision};
 use crate::lang::{Diagnostic, Expression, Literal, Node, band_names};
 
 /// A row's choice while it is still to be made.
@@ -87,8 +87,9 @@ impl Evaluator<'_> {
 
     pub(super) fn bands(&mut self, operand: &Expression, cuts: &[f64]) -> Evaluated {
         let values = self.evaluate(operand)?;
-        let band = |value: &f64| {
-            if value.is_nan() { Levels::MISSING } else { cuts.partition_point(|cut| cut <= value) as u32 }
+        let band = |&value: &f64| {
+            let reached = |&cut: &f64| cut <= value || precision::same(cut, value);
+            if value.is_nan() { Levels::MISSING } else { cuts.partition_point(reached) as u32 }
         };
         let rows = numbers(&values.column, operand)?.iter().map(band).collect();
         let column = Column::Category(Levels { names: band_names(cuts), codes: None, rows });

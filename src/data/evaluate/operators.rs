@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Evaluated, Evaluator, Values, finite, logicals, mistyped, numbers};
 use crate::data::append::common_ranks;
 use crate::data::lookup::{UNLISTED, lookup};
-use crate::data::{Column, Levels};
+use crate::data::{Column, Levels, precision};
 use crate::lang::{Diagnostic, Expression, Literal, Node, Operator, parse_date};
 
 impl Evaluator<'_> {
@@ -37,7 +37,8 @@ impl Evaluator<'_> {
         macro_rules! compare {
             ($test:tt) => {{
                 let [x, y] = comparable([&a.column, &b.column], [left, right])?;
-                Column::Logical(pairwise(&x, &y, |x, y| (!x.is_nan() && !y.is_nan()).then_some(x $test y))).into()
+                let holds = |x: f64, y: f64| (if precision::same(x, y) { y } else { x }) $test y;
+                Column::Logical(pairwise(&x, &y, |x, y| (!x.is_nan() && !y.is_nan()).then(|| holds(x, y)))).into()
             }};
         }
         let operands = [(&*a.column, left), (&*b.column, right)];

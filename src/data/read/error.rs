@@ -58,6 +58,8 @@ pub enum Cause {
     OpenQuote,
     #[error("{0:?} looks like a total or a note under the table")]
     Footer(String),
+    #[error("this row looks like the totals or means of the rows above it")]
+    Totals,
 
     #[error("{cell:?} is not a {kind}, but row {other_row} of this column holds one")]
     Stray { cell: String, kind: &'static str, other_row: usize, first: bool },
@@ -130,7 +132,7 @@ impl Error {
                 "put a cell that holds the delimiter in quotes, or set `delimiter`, `header` or `columns`".into()
             }
             Cause::OpenQuote => "close it, and write a quotation mark inside a quoted cell twice".into(),
-            Cause::Footer(_) => format!("end the table above it with {end_above}, or set `last_row` to keep it"),
+            Cause::Footer(_) | Cause::Totals => format!("end the table above it with {end_above}, or set `last_row` to keep it"),
             Cause::Stray { cell, first, other_row, .. } => {
                 let start = format!("`first_row = {other_row}` if the data start there, ");
                 let start = if *first { start.as_str() } else { "" };

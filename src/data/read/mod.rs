@@ -44,6 +44,8 @@ pub struct Sheet {
     pub rows: usize,
     /// Every column's name, decoded or not.
     pub header: Vec<String>,
+    /// The places, counted from one, of the columns that stand between others and have no name. They are not read.
+    pub unnamed: Vec<usize>,
     pub columns: IndexMap<String, Column>,
     /// Variable labels, where the format has them.
     pub labels: IndexMap<String, String>,
@@ -139,7 +141,11 @@ impl Sheet {
     const MOST_VALUES: usize = 1_000_000_000;
 
     fn new(names: &[String], rows: usize) -> Self {
-        Self { rows, header: names.iter().filter(|name| !name.is_empty()).cloned().collect(), ..Self::default() }
+        let header: Vec<String> = names.iter().filter(|name| !name.is_empty()).cloned().collect();
+        let last = names.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
+        let inner = (1..).zip(&names[..last]).skip_while(|(_, name)| name.is_empty());
+        let unnamed = inner.filter_map(|(place, name)| name.is_empty().then_some(place)).collect();
+        Self { rows, header, unnamed, ..Self::default() }
     }
 
     fn check_size(rows: usize, columns: usize) -> Result<()> {

@@ -14,6 +14,7 @@ from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 
@@ -67,9 +68,16 @@ def line(name: str, sheet: str, cells: str, columns: dict[str, list[Any]]) -> st
     return f"{name}\t{sheet}\t{cells}\t{len(next(iter(columns.values())))}\t{len(columns)}\t{digest.hexdigest()}\n"
 
 
+def as_typed(cell: Any) -> Any:
+    """A single-precision number as the decimal that NumPy prints for it."""
+    return float(str(np.float32(cell))) if isinstance(cell, float) and not cell.is_integer() else cell
+
+
 def read(path: Path) -> dict[str, list[Any]]:
     if path.suffix != ".gz":
-        return dict(READERS[path.suffix](str(path), output_format="dict")[0])
+        columns, about = READERS[path.suffix](str(path), output_format="dict")
+        single = {name for name, kind in about.readstat_variable_types.items() if kind == "float"}
+        return {name: list(map(as_typed, cells)) if name in single else cells for name, cells in columns.items()}
     with tempfile.NamedTemporaryFile() as unpacked:
         unpacked.write(gzip.decompress(path.read_bytes()))
         unpacked.flush()

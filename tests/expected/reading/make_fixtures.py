@@ -46,10 +46,16 @@ def statistical() -> None:
     pyreadstat.write_xport(long, str(HERE / "long_names.xpt"), column_labels=[LONG_LABEL, ""], file_format_version=8)
 
 
+def single_precision() -> None:
+    glucose = pd.DataFrame({"glucose": [6.1, 5.7, -0.3, 123456792.0, None]}, dtype="float32")
+    glucose.to_stata(HERE / "single.dta", write_index=False)
+    pq.write_table(pa.Table.from_pandas(glucose), HERE / "single.parquet")
+
+
 def short_sas() -> None:
     """No free writer stores short numbers, so the first column is cut to its top three bytes afterwards."""
     path = HERE / "short.sas7bdat"
-    frame = 'data.frame(x = c(12, haven::tagged_na("A")), seen = as.Date("2018-12-28"))'
+    frame = 'data.frame(x = c(12, haven::tagged_na("A"), 6.1), seen = as.Date("2018-12-28"))'
     subprocess.run(["Rscript", "-e", f'suppressWarnings(haven::write_sas({frame}, "{path}"))'], check=True)
     whole, cut = (struct.pack("<QI", offset, width) for offset, width in [(0, 8), (5, 3)])
     data = path.read_bytes()
@@ -110,6 +116,7 @@ def workbooks() -> None:
 
 if __name__ == "__main__":
     statistical()
+    single_precision()
     short_sas()
     parquet()
     workbooks()

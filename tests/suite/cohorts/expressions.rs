@@ -46,6 +46,17 @@ fn comparisons_with_a_missing_value_are_unknown() {
 }
 
 #[test]
+fn a_cut_off_equals_what_single_precision_made_of_it() {
+    // 6.1 as Stata, R and Python export it from a float, and then two numbers that really are lower.
+    let rows = "y,x 1,6.0999999 0,6.09999990463257 1,6.099999904632568 0,6.099999 1,6.09999995";
+    for expression in ["x >= 6.1", "not (x < 6.1)", "x == 6.1", "x in [5, 6.1]", "bands(x, [6.1]) == \"6.1 or more\""] {
+        assert_eq!(build(&study(expression), &[("a.csv", rows)]).values("v"), "true true true false false");
+    }
+    let rows = "y,x 1,0.30000001 0,123457000 1,123456999";
+    assert_eq!(build(&study("x > 0.3 and x != 123457000"), &[("a.csv", rows)]).values("v"), "false false true");
+}
+
+#[test]
 fn row_summaries_need_every_argument_unless_told() {
     assert_values(&[
         ("min(x, z)", "1 - - -2.5"),

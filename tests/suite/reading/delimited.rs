@@ -135,6 +135,24 @@ fn doubt_is_a_message_with_the_option_that_settles_it() {
 }
 
 #[test]
+fn totals_with_no_label_are_not_a_participant() {
+    let rows = "site,age,died\nA,40,1\nB,51,0\nC,60,1\nD,33,1\n";
+    for footer in [",184,3", ",46,0.75", "\n,184,\n,46,0.75", ",184,3\n\nSource: the ward book,,"] {
+        let first = 6 + usize::from(footer.starts_with('\n'));
+        refused(csv(format!("{rows}{footer}"), ""), &[&format!("row {first}"), "totals", "last_row ="]);
+    }
+    assert_eq!(csv(format!("{rows},184,3"), r#""last_row": 6"#).unwrap().rows, 5);
+    assert_eq!(csv(format!("{rows},52,1"), "").unwrap().rows, 5);
+    // The total stands in a column that is not used.
+    let wide = "site,age,died,cost\nA,40,1,5\nB,51,0,6\n,,,11\n";
+    refused(saved("a.csv", wide, "", &only(&["site", "age", "died"])), &["row 4", "totals"]);
+    // Every column is summed, so no cell is empty.
+    let all = (1..=10).fold("id,x\n".to_owned(), |all, id| format!("{all}{id},{}\n", id % 2));
+    refused(csv(format!("{all}55,5"), ""), &["row 12", "totals"]);
+    assert_eq!(csv("x\n1\n2\n3\n6\n", "").unwrap().rows, 4);
+}
+
+#[test]
 fn cells_that_contradict_their_column_are_named() {
     refused(csv("a\n13/01/2020\n01/13/2020\n", ""), &["row 3", "01/13/2020"]);
     refused(csv("a\n2020-01-31\n2020-02-30\n", ""), &["row 3", "no date in the calendar"]);

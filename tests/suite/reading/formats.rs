@@ -33,7 +33,15 @@ fn stata_long_strings_are_text() {
 
 #[test]
 fn short_sas_numbers_are_exact() {
-    assert_eq!(table(whole("short.sas7bdat", "")), format!("x: 12 _; seen: {DAY} {DAY}"));
+    assert_eq!(table(whole("short.sas7bdat", "")), format!("x: 12 _ 6.1; seen: {DAY} {DAY} {DAY}"));
+}
+
+#[test]
+fn single_precision_numbers_are_as_they_were_typed() {
+    for name in ["single.dta", "single.parquet"] {
+        assert_eq!(table(whole(name, "")), "glucose: 6.1 5.7 -0.3 123456792 _");
+        assert_eq!(table(whole(name, r#""missing": 5.7"#)), "glucose: 6.1 _ -0.3 123456792 _");
+    }
 }
 
 #[test]

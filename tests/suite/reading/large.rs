@@ -27,6 +27,7 @@ fn blocks_join_without_a_seam() {
 fn rows_keep_their_numbers_far_into_a_file() {
     refused(csv(text().replace("\n140000,", "\nn/a,"), ""), &["row 140002, column `n`"]);
     refused(csv(text().replace("\n140000,", "\n"), ""), &["row 140002", "3 cells"]);
+    refused(csv(text() + ",,,5624962500\r\n", ""), &["row 150002", "totals"]);
     let rows = r#""header": 1, "first_row": 100002, "last_row": 100003"#;
     assert_eq!(table(saved("a.csv", text(), rows, &only(&["n"]))), "n: 100000 100001");
 }

@@ -60,6 +60,8 @@ fn notes_and_mixed_columns_are_named() {
         let table = open("formats/readxl_deaths.xlsx", &format!(r#""sheet": "{sheet}", "last_row": 15"#)).unwrap();
         assert_eq!((table.rows, table.header.len()), (10, 6));
     }
+    let spaced = open("formats/readxl_inlineStr.xlsx", "").unwrap();
+    assert_eq!((spaced.rows, spaced.header.len(), spaced.unnamed), (1, 7, vec![3]));
     let leap = open("formats/readxl_dates-leap-year-1900-xlsx.xlsx", r#""sheet": "for_testing""#).unwrap();
     assert_eq!(shown(&leap, "dttm"), shown(&leap, "dttm_string"));
     for sheet in ["logical", "numeric", "date", "text"] {

@@ -2,10 +2,10 @@
 
 use super::*;
 
-const ONE: [u8; 8] = [0x41, 0x10, 0, 0, 0, 0, 0, 0];
+pub const ONE: [u8; 8] = [0x41, 0x10, 0, 0, 0, 0, 0, 0];
 
 /// A name, whether it is a number, a width, a label and a format.
-type Field = (&'static str, bool, u8, &'static [u8], &'static str);
+pub type Field = (&'static str, bool, u8, &'static [u8], &'static str);
 const X: Field = ("x", true, 8, b"", "");
 
 fn padded(bytes: &[u8], unit: usize) -> Vec<u8> {
@@ -55,6 +55,10 @@ fn missing_codes_are_missing() {
 fn short_numbers_are_filled_with_zeros() {
     let fields = [("x", true, 3, &b""[..], ""), ("t", false, 2, b"", "")];
     assert_eq!(table(xpt(&fields, b"\x42\x64\x00ab\xc1\x28\x00cd")), "x: 100 -2.5; t: 'ab' 'cd'");
+    // 6.1 is 41 61 99 99 … and -0.3 is C0 4C CC CC …, with no end.
+    assert_eq!(table(xpt(&fields, b"\x41\x61\x99ab\xc0\x4c\xcccd")), "x: 6.1 -0.3; t: 'ab' 'cd'");
+    // One step further up, 6.1 is out of reach.
+    assert_eq!(table(xpt(&fields, b"\x41\x61\x9aab")), "x: 6.1002; t: 'ab'");
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use arrow::array::{Array, AsArray};
 use arrow::compute::{CastOptions, cast_with_options};
-use arrow::datatypes::{DataType, Float64Type, Int64Type, TimeUnit};
+use arrow::datatypes::{DataType, Float32Type, Float64Type, Int64Type, TimeUnit};
 
-use crate::data::Column;
+use crate::data::{Column, precision};
 use crate::data::read::cells::{self, Cells};
 use crate::data::read::typed::{SECONDS_A_DAY, Values};
 use crate::data::read::{Error, Result};
@@ -58,6 +58,9 @@ fn numbers(array: &dyn Array) -> Result<Vec<f64>> {
         DataType::Date64 => SECONDS_A_DAY * 1e3,
         DataType::Timestamp(unit, _) => SECONDS_A_DAY * a_second(unit),
         DataType::Time32(unit) | DataType::Time64(unit) | DataType::Duration(unit) => a_second(unit),
+        DataType::Float32 => {
+            return Ok(array.as_primitive::<Float32Type>().iter().map(|x| x.map_or(f64::NAN, precision::widen)).collect());
+        }
         _ => {
             let numbers = cast(array, &DataType::Float64)?;
             return Ok(numbers.as_primitive::<Float64Type>().iter().map(|x| x.unwrap_or(f64::NAN)).collect());

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use sas7bdat::{CellValue, Dataset, LogicalType, MojibakePolicy, StringDecodeOptions, TemporalDecodeOptions};
 
 use super::Format;
+use crate::data::precision;
 use crate::data::read::cells::{self, Cells};
 use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
 use crate::data::read::{Error, Input, Request, Result, Sheet};
@@ -58,7 +59,8 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
 
     let variables = positions.iter().zip(columns).map(|(&position, cells)| {
         let column = &file.columns()[position];
-        let numbers = |cells: Cells| cells.into_numbers(|slot| slot.number().unwrap_or(f64::NAN));
+        let typed = |number| as_typed(number, column.physical_width);
+        let numbers = |cells: Cells| cells.into_numbers(|slot| slot.number().map_or(f64::NAN, typed));
         let values = match column.logical_type {
             LogicalType::String | LogicalType::Bytes => Values::Texts(cells, cells::DECODED),
             LogicalType::Date => Values::Since1960(numbers(cells), 1.0),
@@ -68,4 +70,11 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
         Variable::new(&column.name, column.label.as_deref().unwrap_or_default(), values)
     });
     typed::sheet(&names, rows, variables.collect(), request)
+}
+
+/// A column that is shorter than eight bytes keeps each number's first bytes.
+fn as_typed(number: f64, width: u32) -> f64 {
+    let (2..8, true) = (width, number.is_finite()) else { return number };
+    let next = f64::from_bits(number.abs().to_bits() + (1 << (64 - 8 * width)));
+    precision::untruncate(number, next - number.abs())
 }

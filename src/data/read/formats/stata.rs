@@ -13,6 +13,7 @@ use dta::stata::dta::variable_type::VariableType;
 use dta::stata::temporal::TemporalKind;
 
 use super::Format;
+use crate::data::precision;
 use crate::data::read::cells::{self, Cells};
 use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
 use crate::data::read::{Error, Input, Request, Result, Sheet};
@@ -106,7 +107,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
                 Value::Byte(value) => number(value.present().map(f64::from)),
                 Value::Int(value) => number(value.present().map(f64::from)),
                 Value::Long(value) => number(value.present().map(f64::from)),
-                Value::Float(value) => number(value.present().map(f64::from)),
+                Value::Float(value) => number(value.present().map(precision::widen)),
                 Value::Double(value) => number(value.present()),
                 Value::String(text) => column.texts.push_text(text.as_bytes(), 0),
                 Value::LongStringRef(at) => column.references.push((at.variable(), at.observation())),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 
-use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, XlsbError, XlsxError};
 
 use super::Format;
 use crate::data::read::input::{HELD_LIMIT, MOST_HELD};
@@ -76,14 +76,14 @@ fn choose_sheet(book: &mut Book, asked: Option<&str>) -> Result<(String, Range<D
         let sheets = book.sheet_names();
         let name = sheets.iter().find(|name| *name == asked).or(sheets.iter().find(|name| name.trim() == asked));
         let name = name.cloned().ok_or_else(|| Cause::NoSheet { asked: asked.to_owned(), sheets })?;
-        return Ok((name.clone(), book.worksheet_range(&name).map_err(Error::damaged)?));
+        return Ok((name.clone(), grid(book, &name)?));
     }
     let (mut tables, mut chosen, mut notes) = (Vec::new(), None, Vec::new());
     for sheet in book.sheets_metadata().to_vec() {
         if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
             continue;
         }
-        let grid = book.worksheet_range(&sheet.name).map_err(Error::damaged)?;
+        let grid = grid(book, &sheet.name)?;
         if grid.width() > 1 || grid.used_cells().any(|(_, _, data)| !matches!(data, Data::String(_))) {
             tables.push(sheet.name.clone());
             chosen = Some((sheet.name, grid));
@@ -97,6 +97,16 @@ fn choose_sheet(book: &mut Book, asked: Option<&str>) -> Result<(String, Range<D
         None if notes.len() > 1 => Err(Cause::SeveralSheets(notes.into_iter().map(|sheet| sheet.0).collect()).into()),
         None => notes.pop().ok_or(Cause::Empty.into()),
     }
+}
+
+fn grid(book: &mut Book, name: &str) -> Result<Range<Data>> {
+    book.worksheet_range(name).map_err(|error| match error {
+        calamine::Error::Xlsx(XlsxError::CellLimitExceeded { .. })
+        | calamine::Error::Xlsb(XlsbError::CellLimitExceeded { .. }) => {
+            Cause::PastLimit("100 million cells in a sheet; a stray cell may lie far from the table").into()
+        }
+        error => Error::damaged(error),
+    })
 }
 
 /// A cell merged down a column is stored in its top row alone, but speaks for every row.

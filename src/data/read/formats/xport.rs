@@ -4,6 +4,7 @@ use std::io::Read;
 use std::ops::Range;
 
 use super::Format;
+use crate::data::precision;
 use crate::data::read::cells::{self, Cells};
 use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
 use crate::data::read::{Cause, Error, Extent, Input, Request, Result, Sheet, input};
@@ -188,7 +189,12 @@ fn number(cell: &[u8]) -> f64 {
     // The value is 0.fraction × 16^(exponent − 64). Bits past the 53rd are dropped, as SAS drops them.
     let shift = fraction.leading_zeros();
     let exponent = 4 * (bits >> 56 & 0x7f) + 1023 - 257 - u64::from(shift);
-    f64::from_bits(bits & 1 << 63 | exponent << 52 | fraction << shift << 1 >> 12)
+    let number = f64::from_bits(bits & 1 << 63 | exponent << 52 | fraction << shift << 1 >> 12);
+    if cell.len() == 8 {
+        return number;
+    }
+    let last_place = exponent + u64::from(shift) + 9 - 8 * cell.len() as u64;
+    precision::untruncate(number, f64::from_bits(last_place << 52))
 }
 
 /// How many of a date format's units make a day. A time of day stays a number of seconds.

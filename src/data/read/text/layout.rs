@@ -34,6 +34,7 @@ pub enum Reading {
 pub struct Layout {
     /// Empty for a column with no name.
     pub names: Vec<String>,
+    pub first_named: usize,
     /// The wanted columns' positions.
     pub wanted: Vec<(usize, Reading)>,
     pub first_row: usize,
@@ -86,7 +87,8 @@ impl Layout {
         let widths = [names.len(), usual.unwrap_or(names.len())];
         let above = sample.iter().take_while(|row| header.is_some_and(|header| row.number < header.number));
         let titles = above.map(|row| (row.number, excerpt(&texts(row.filled(), encoding).join(" "), 80))).collect();
-        Ok(Self { names, wanted, first_row, widths, mark, mark_is_assumed, encoding, titles })
+        let first_named = names.iter().position(|name| !name.is_empty()).unwrap_or(0);
+        Ok(Self { names, first_named, wanted, first_row, widths, mark, mark_is_assumed, encoding, titles })
     }
 }
 

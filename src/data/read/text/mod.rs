@@ -7,6 +7,7 @@ mod layout;
 mod lines;
 mod numbers;
 mod table;
+mod totals;
 
 use std::borrow::Cow;
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::judge::{self, Habits};
 use super::layout::{self, Layout, Reading};
-use super::{Cell, numbers};
+use super::{Cell, numbers, totals};
 use crate::data::read::cells::Cells;
 use crate::data::read::error::excerpt;
 use crate::data::read::{Cause, Request, Result, Sheet};
@@ -24,6 +24,11 @@ pub struct Table<'a> {
     totals_are_data: bool,
     /// The first row with another number of cells than the table has columns, and that number.
     ragged: Option<(usize, usize)>,
+    /// The number of the first row with nothing in the first column.
+    unlabelled: Option<usize>,
+    /// The last row with something there: how many rows reach down to it, and its number.
+    labelled: usize,
+    last_labelled: usize,
 }
 
 #[derive(Default)]
@@ -54,7 +59,7 @@ struct Doubtful {
 impl<'a> Table<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let columns = layout.wanted.iter().map(|_| Collected::default()).collect();
-        Self { layout, columns, rows: 0, last_sure: 0, tail: Vec::new(), totals_are_data: false, ragged: None }
+        Self { layout, columns, rows: 0, last_sure: 0, tail: Vec::new(), totals_are_data: false, ragged: None, unlabelled: None, labelled: 0, last_labelled: 0 }
     }
 
     pub fn reserve(&mut self, rows: usize) {
@@ -81,6 +86,11 @@ impl<'a> Table<'a> {
             });
         } else {
             self.confirm(row);
+            if cells.get(layout.first_named).is_none_or(Cell::is_empty) {
+                self.unlabelled.get_or_insert(row);
+            } else {
+                (self.labelled, self.last_labelled) = (self.rows + 1, row);
+            }
         }
         self.rows += 1;
         for (&(position, reading), column) in layout.wanted.iter().zip(&mut self.columns) {
@@ -111,6 +121,10 @@ impl<'a> Table<'a> {
 
     /// Adds rows that were numbered from `offset`.
     pub fn append(&mut self, other: Self, offset: usize) -> Result<()> {
+        if other.labelled > 0 {
+            (self.labelled, self.last_labelled) = (self.rows + other.labelled, other.last_labelled + offset);
+        }
+        self.unlabelled = self.unlabelled.or(other.unlabelled.map(|row| row + offset));
         self.rows += other.rows;
         Sheet::check_size(self.rows, self.columns.len())?;
         for (column, more) in self.columns.iter_mut().zip(&other.columns) {
@@ -139,7 +153,17 @@ impl<'a> Table<'a> {
         if self.rows == 0 && self.last_sure == 0 {
             return Err(Cause::Empty.into());
         }
+        let labelled = self.labelled;
         let mut sheet = self.take(request)?;
+        if request.options.last_row.is_none() {
+            // Rows that alone lack a first cell, and end the table, are odd.
+            let odd = self.unlabelled.filter(|&row| row > self.last_labelled && labelled < sheet.rows);
+            let summary = odd.filter(|_| totals::is_summary(&sheet, labelled));
+            let sum = || totals::is_sum(&sheet, sheet.rows.checked_sub(1)?).then_some(self.last_sure);
+            if let Some(row) = summary.or_else(sum) {
+                return Err(Cause::Totals.at(row));
+            }
+        }
         sheet.passed_over = [self.layout.titles.clone(), notes].concat();
         Ok(sheet)
     }
@@ -172,6 +196,7 @@ impl<'a> Table<'a> {
             return Err(Cause::Ragged { found, expected: layout.names.len(), last: row >= self.last_sure }.at(row));
         }
         let mut sheet = Sheet::new(&layout.names, mem::take(&mut self.rows));
+        self.labelled = 0;
         for (&(position, reading), column) in layout.wanted.iter().zip(&mut self.columns) {
             let name = &layout.names[position];
             sheet.add(name, judge::column(column, name, reading, layout, request), request)?;

@@ -86,6 +86,8 @@ pub enum Cause {
     Download(String),
     #[error("the server does not say how long the file is, so a cut-off transfer would pass unseen")]
     UnknownLength,
+    #[error("the file has not been downloaded yet")]
+    NotDownloaded,
     #[error("PRESPEC_MIRROR is set, but {0} does not hold this file")]
     NotInMirror(String),
     #[error("its SHA-256 is {found}, but study.lock pins {pinned}")]
@@ -151,6 +153,7 @@ impl Error {
             Cause::Download(_) | Cause::UnknownLength => {
                 "download the file into a folder, and set PRESPEC_MIRROR to that folder".into()
             }
+            Cause::NotDownloaded => "run `prespec check` once".into(),
             Cause::NotInMirror(_) => "put the file there, or unset PRESPEC_MIRROR".into(),
             Cause::Changed { .. } => "to accept the new data, delete this address from study.lock".into(),
             Cause::BadLock(_) => "restore it from version control, or delete it to pin the sources afresh".into(),

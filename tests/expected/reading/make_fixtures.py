@@ -44,6 +44,7 @@ def statistical() -> None:
     )
     long = pd.DataFrame({"temperature_at_admission": [36.6, None], "seen": [DAY, DAY]})
     pyreadstat.write_xport(long, str(HERE / "long_names.xpt"), column_labels=[LONG_LABEL, ""], file_format_version=8)
+    pyreadstat.write_xport(patients, str(HERE / "patients.xpt"), file_format_version=5)
 
 
 def single_precision() -> None:

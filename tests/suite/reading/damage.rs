@@ -14,6 +14,7 @@ const FILES: &[&str] = &[
     "patients.parquet",
     "short.sas7bdat",
     "long_names.xpt",
+    "patients.xpt",
     "untidy.xlsx",
 ];
 

@@ -38,6 +38,7 @@ fn every_way_of_saving_gives_the_clean_result() {
         format!("Person,,Measures,\n{CLEAN}(3 rows)\n"),
         format!("```csv\n{CLEAN}```\n"),
         format!("sep=;\n{german}"),
+        CLEAN.replace(',', ";").replace('.', "．"),
         german.replace("1250", "1.250"),
         german.replace("1250", "1\u{a0}250"),
         german,

@@ -129,6 +129,14 @@ fn an_error_page_or_a_cut_transfer_is_never_kept() {
 }
 
 #[test]
+fn offline_sources_read_only_what_is_cached() {
+    let (folder, (url, _)) = (Folder::new(), serve(vec![answer(200, DATA)]));
+    refused(ages(&folder.sources().offline(), &url), &["not been downloaded", "prespec check"]);
+    folder.run(&url).unwrap();
+    assert_eq!(ages(&folder.sources().offline(), &url).unwrap().sha256, SHA256);
+}
+
+#[test]
 fn a_passing_failure_is_tried_again() {
     let (url, _) = serve(vec![answer(503, ""), answer(200, DATA)]);
     assert_eq!(Folder::new().run(&url).unwrap().sha256, SHA256);

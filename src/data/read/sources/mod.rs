@@ -28,6 +28,7 @@ pub struct Record {
 pub struct Sources {
     origin: Origin,
     downloads: PathBuf,
+    offline: bool,
     progress: Box<dyn Fn(Progress) + Send + Sync>,
 }
 
@@ -69,12 +70,17 @@ impl Sources {
     }
 
     fn new(origin: Origin, cache: &Path) -> Self {
-        Self { origin, downloads: cache.join("downloads"), progress: Box::new(|_| ()) }
+        Self { origin, downloads: cache.join("downloads"), offline: false, progress: Box::new(|_| ()) }
     }
 
     /// Reports each download as it advances.
     pub fn with_progress(self, progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { progress: Box::new(progress), ..self }
+    }
+
+    /// Reads addresses from the cache or a mirror alone.
+    pub fn offline(self) -> Self {
+        Self { offline: true, ..self }
     }
 
     /// Overrides `PRESPEC_MIRROR`.
@@ -160,6 +166,9 @@ impl Sources {
             && input.sha256().is_ok_and(|found| found == sha256)
         {
             return Ok((decoded?, sha256.to_owned()));
+        }
+        if self.offline {
+            return Err(Cause::NotDownloaded.into());
         }
         let file = download::fetch(url, &self.downloads, pinned.is_some(), &*self.progress)?;
         let (decoded, sha256) = open(file.path(), pinned, decode)?;

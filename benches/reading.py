@@ -7,11 +7,11 @@ pandas only reads.
 import argparse
 import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import header, measure, row
 
 NUMBERS = [f"x{number}" for number in range(1, 37)]
 COLUMNS = ["y", "sex", "site", "age", *NUMBERS]
@@ -21,12 +21,12 @@ def write_table(path: Path, size: int) -> int:
     """Repeats a block of simulated rows up to `size` bytes, and gives the number of rows."""
     draw = random.Random(1)
 
-    def row() -> str:
+    def line() -> str:
         person = [draw.randrange(2), draw.choice(["female", "male"]), f"site{draw.randrange(30)}", draw.randrange(100)]
         numbers = ["" if draw.random() < 0.02 else f"{draw.gauss(100, 20):.2f}" for _ in NUMBERS]
         return ",".join([*map(str, person), *numbers]) + "\n"
 
-    rows = [row() for _ in range(20_000)]
+    rows = [line() for _ in range(20_000)]
     block = "".join(rows)
     repeats = -(-size // len(block))
     with path.open("w") as file:
@@ -45,19 +45,6 @@ def study(columns: list[str]) -> str:
     """
 
 
-def measure(command: list[str]) -> tuple[float, float, float]:
-    """Seconds on the clock, seconds of processor time, and megabytes at the peak."""
-    with tempfile.TemporaryFile() as said:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=said, stderr=said)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        if status != 0:
-            said.seek(0)
-            sys.exit(said.read().decode())
-    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prespec", help="the path of an optimised binary")
@@ -67,8 +54,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         table, study_file = Path(folder, "table.csv"), Path(folder, "reading.study")
         rows = write_table(table, arguments.megabytes * 10**6)
-        print(f"{table.stat().st_size / 1e6:,.0f} MB, {rows:,} rows, {len(COLUMNS)} columns, {os.cpu_count()} cores\n")
-        print("| Columns used | Reader | Seconds | Processor seconds | Peak MB |\n|---|---|---|---|---|")
+        print(f"{table.stat().st_size / 1e6:,.0f} MB, {rows:,} rows, {len(COLUMNS)} columns, {os.cpu_count()} cores")
+        header("Columns used", "Reader", "Seconds", "Processor seconds", "Peak MB")
         for columns in [COLUMNS[:5], COLUMNS]:
             study_file.write_text(study(columns))
             pandas = f"import pandas; pandas.read_csv({str(table)!r}, usecols={columns}, engine="
@@ -78,8 +65,8 @@ def main() -> None:
                 "pandas with pyarrow": [sys.executable, "-c", pandas + "'pyarrow')"],
             }
             for name, command in commands.items():
-                seconds, processor, peak = min(measure(command) for _ in range(arguments.runs))
-                print(f"| {len(columns)} | {name} | {seconds:.1f} | {processor:.1f} | {peak:,.0f} |", flush=True)
+                seconds, processor, peak, _ = min(measure(*command) for _ in range(arguments.runs))
+                row([len(columns), name, f"{seconds:.1f}", f"{processor:.1f}", f"{peak:,.0f}"])
 
 
 if __name__ == "__main__":

@@ -113,6 +113,7 @@ impl Error {
         let row = self.row.unwrap_or(1);
         let end_above = format!("`last_row = {}`", row.saturating_sub(1));
         Some(match &*self.cause {
+            Cause::NotFound => "check its spelling; in a study, a path starts at the study's own folder".into(),
             Cause::OtherFormat(_) => "if its name is misleading, add an option such as `format = delimited`".into(),
             Cause::NoWorkbook => "unpack a zip archive first, or save the workbook again with no password".into(),
             Cause::WebPage => "use the address of the file itself, or download it in a browser".into(),

@@ -80,6 +80,13 @@ def parquet() -> None:
     pq.write_table(pa.table(columns), HERE / "patients.parquet", row_group_size=2, compression="zstd")
 
 
+def vast() -> None:
+    """A few kilobytes that stand for more values than prespec reads."""
+    rows = 95_000_000
+    table = pa.table(dict.fromkeys(["age", *"abcdefghij"], pa.nulls(rows)))
+    pq.write_table(table, HERE / "vast.parquet", row_group_size=rows, max_rows_per_page=rows)
+
+
 def workbook(name: str, sheets: dict[str, list[list[Any]]]) -> Any:
     book = openpyxl.Workbook()
     book.remove(book.worksheets[0])
@@ -120,4 +127,5 @@ if __name__ == "__main__":
     single_precision()
     short_sas()
     parquet()
+    vast()
     workbooks()

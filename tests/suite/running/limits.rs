@@ -104,6 +104,12 @@ fn learners_are_limited() {
 }
 
 #[test]
+fn refits_are_limited() {
+    let lines = "scenario s = [x]\nmodel m = lda()\nanalysis a = optimism(replicates = 10000)";
+    refused(&wide(30_000, lines), "250000000");
+}
+
+#[test]
 fn a_summary_is_limited() {
     let project = wide(40_000, "scenario s = [total]\nmodel m = lda()");
     project.edit("a.study", "data.csv\"", "data.csv\", summarise \"data.csv\" on one { total = sum(x) }");
@@ -114,7 +120,7 @@ fn of_file(bytes: impl AsRef<[u8]>) -> Project {
     study("outcome ill { positive = age == 1 }\nmodel m = risk(0.5)", bytes)
 }
 
-/// `two_sheets.xlsx` with this as its first sheet's cells, and no second sheet's.
+/// `two_sheets.xlsx` with these further rows in each sheet.
 fn workbook(cells: &str) -> Vec<u8> {
     let mut book = zip::ZipArchive::new(File::open(repository("tests/expected/reading/two_sheets.xlsx")).unwrap()).unwrap();
     let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -131,6 +137,10 @@ fn workbook(cells: &str) -> Vec<u8> {
 fn files_are_limited() {
     refused(&of_file(gzip(&b"a,b".repeat(1 << 20)).repeat(1000)), "16 MiB in one row");
     refused(&of_file(workbook(r#"<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>"#)), "100 million cells");
+
+    let project = of_file(fs::read(repository("tests/expected/reading/vast.parquet")).unwrap());
+    project.edit("a.study", "model m = risk(0.5)", "scenario s = [a, b, c, d, e, f, g, h, i, j]\nmodel m = lda()");
+    refused(&project, "1,000 million values");
 
     let project = of_file(fs::read(repository("tests/expected/reading/patients.dta")).unwrap());
     lengthen(&project, "data.csv", 5 << 30);

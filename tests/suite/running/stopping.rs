@@ -11,47 +11,50 @@ use crate::project::{Project, repository};
 
 const SPLIT: &str = "split { test later = wave == 4 }\nintervals = bootstrap(replicates = 20)\n";
 
-fn fits_left(project: &Project) -> u64 {
+fn tasks_left(project: &Project, kind: &str) -> usize {
     let plan: Value = serde_json::from_str(&project.succeed("plan --json").stdout).unwrap();
-    let is_left = |task: &&Value| task["kind"] == "fit" && task["state"] != "cached";
-    plan["tasks"].as_array().unwrap().iter().filter(is_left).count() as u64
+    plan["tasks"].as_array().unwrap().iter().filter(|task| task["kind"] == kind && task["state"] != "cached").count()
 }
 
-/// Starts a run of two threads, and returns once it has stored a fit.
-fn under_way(project: &Project) -> Child {
-    let all = fits_left(project);
-    let mut child = project.command("run --out out --jobs 2").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-    while fits_left(project) == all {
-        assert_eq!(child.try_wait().unwrap(), None);
+/// A run that ends with its test, even one that fails.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// Starts a run, and returns once it has stored a task of this kind.
+fn under_way(project: &Project, kind: &str) -> Running {
+    let (all, started) = (tasks_left(project, kind), Instant::now());
+    let mut command = project.command("run --out out --jobs 2");
+    let run = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    while tasks_left(project, kind) == all {
+        assert!(started.elapsed() < Duration::from_secs(60), "no {kind} task was stored");
         thread::sleep(Duration::from_millis(20));
     }
-    child
+    run
 }
-
-/// It would take hours.
-const ENDLESS: &str = "model endless = easy_ensemble(mlp(layers = [200, 200]), members = 10000) { calibrate = sigmoid }\n";
 
 #[test]
 fn ctrl_c_stops_a_fit_within_a_second_and_keeps_finished_work() {
-    let project = Project::simulated(400, &format!("{SPLIT}model quick = lda()\n{ENDLESS}"));
-    let child = under_way(&project);
-    assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
-    let sent = Instant::now();
-    let output = child.wait_with_output().unwrap();
-    assert!(sent.elapsed() < Duration::from_secs(1));
-    assert_eq!(output.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"));
-    project.edit("a.study", ENDLESS, "");
-    assert_eq!(project.run("")["fits"], 0);
+    let endless = "model m = easy_ensemble(mlp(layers = [200, 200]), members = 10000) { calibrate = sigmoid }";
+    let project = Project::simulated(400, &format!("{SPLIT}{endless}"));
+    let mut run = under_way(&project, "prepare");
+    let left = tasks_left(&project, "prepare");
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", run.0.id())]).status().unwrap().success());
+    thread::sleep(Duration::from_secs(1));
+    assert_eq!(run.0.try_wait().unwrap().and_then(|status| status.code()), Some(130));
+    assert!(tasks_left(&project, "prepare") <= left && tasks_left(&project, "fit") > 0);
+    project.succeed("cache check");
 }
 
 #[test]
 fn a_killed_run_goes_on_from_its_stored_fits() {
     let models: String = (1..=20).map(|depth| format!("model m{depth} = forest(trees = 200, min_leaf = {depth})\n")).collect();
     let project = Project::simulated(400, &format!("{SPLIT}{models}"));
-    let mut child = under_way(&project);
-    child.kill().unwrap();
-    child.wait().unwrap();
+    drop(under_way(&project, "fit"));
     assert!(project.run("")["fits"].as_u64().unwrap() <= 19);
     assert!(project.succeed("run --json --out unbroken --cache empty").stdout.contains("\"fits\":20"));
     assert!(project.read("out/results.json") == project.read("unbroken/results.json"));

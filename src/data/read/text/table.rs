@@ -24,9 +24,9 @@ pub struct Table<'a> {
     totals_are_data: bool,
     /// The first row with another number of cells than the table has columns, and that number.
     ragged: Option<(usize, usize)>,
-    /// The number of the first row with nothing in the first column.
+    /// The number of the first row that has numbers, but nothing in the first column.
     unlabelled: Option<usize>,
-    /// The last row with something there: how many rows reach down to it, and its number.
+    /// The last row of any other kind: how many rows reach down to it, and its number.
     labelled: usize,
     last_labelled: usize,
 }
@@ -86,7 +86,7 @@ impl<'a> Table<'a> {
             });
         } else {
             self.confirm(row);
-            if cells.get(layout.first_named).is_none_or(Cell::is_empty) {
+            if cells.get(layout.first_named).is_none_or(Cell::is_empty) && cells.iter().any(Cell::is_number) {
                 self.unlabelled.get_or_insert(row);
             } else {
                 (self.labelled, self.last_labelled) = (self.rows + 1, row);

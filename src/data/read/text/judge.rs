@@ -180,7 +180,7 @@ impl Source<'_> {
                 cells::count(&mut self.missing, &self.texts[text].0);
                 f64::NAN
             }
-            Slot::Text(text) => meaning[text],
+            Slot::Text(text) => self.codes.filter(meaning[text], &mut self.missing),
         })
     }
 

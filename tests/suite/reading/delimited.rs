@@ -111,6 +111,8 @@ fn missing_codes_do_not_decide_a_type() {
     let sheet = csv(text, r#""missing": [-9, "?"]"#).unwrap();
     assert_eq!((sheet.missing["age"]["-9"], sheet.missing["age"]["?"]), (1, 1));
     assert_eq!(table(Ok(sheet)), format!("sex: 'M' _ 'F'; age: _ 40 _; smoker: true _ false; seen: {DAY} _ _"));
+    let spelled = "a;b;c\n−9;1.250,5;FALSE\n2;9.999;TRUE\n";
+    assert_eq!(table(csv(spelled, r#""missing": [-9, 9999, 0]"#)), "a: _ 2; b: 1250.5 _; c: false true");
     let wanted = Wanted { missing: [("a".into(), vec!["9".into()])].into(), ..Wanted::default() };
     assert_eq!(table(saved("a.csv", "a,b\nx,9\n9,1\n", "", &wanted)), "a: 'x' _; b: 9 1");
 }

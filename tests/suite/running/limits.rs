@@ -99,6 +99,7 @@ fn learners_are_limited() {
         refused(&wide(320_000, &format!("scenario s = [x]\nmodel m = {learner}")), "at most 250000 rows");
     }
     refused(&wide(1100, "scenario s = [x]\nmodel m = mlp(layers = [4096, 4096])"), "at most 10000000 weights");
+    refused(&wide(1100, &format!("scenario s = [x]\nmodel m = mlp(layers = [{}])", "1, ".repeat(101))), "100 hidden");
     let lines = "variables { other = category(floor(x / 2)) }\nscenario s = [other]\nmodel m = boosting(depth = 12)";
     refused(&wide(2200, lines), "512");
 }

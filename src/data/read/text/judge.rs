@@ -73,7 +73,12 @@ pub fn column(
     let judged = reading == Reading::Judged;
     let truth = |word: &Word| ["false", "true"].iter().position(|truth| word.text.eq_ignore_ascii_case(truth));
     let column = if let Some(values) = values {
-        Column::Number(source.numbers(&words, &values))
+        // A code may be spelled as people write numbers, such as `9,999`.
+        let mut numbers = source.numbers(&words, &values);
+        if !words.is_empty() {
+            numbers.iter_mut().for_each(|number| *number = codes.filter(*number, &mut source.missing));
+        }
+        Column::Number(numbers)
     } else if judged && let Some(days) = as_dates(&words, habits, layout, request)? {
         Column::Date(source.numbers(&words, &days))
     } else if judged && let Some(truths) = words.iter().map(|w| Some(truth(w)? as f64)).collect::<Option<Vec<_>>>() {
@@ -180,7 +185,7 @@ impl Source<'_> {
                 cells::count(&mut self.missing, &self.texts[text].0);
                 f64::NAN
             }
-            Slot::Text(text) => self.codes.filter(meaning[text], &mut self.missing),
+            Slot::Text(text) => meaning[text],
         })
     }
 

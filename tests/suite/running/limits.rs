@@ -102,6 +102,9 @@ fn learners_are_limited() {
     refused(&wide(1100, &format!("scenario s = [x]\nmodel m = mlp(layers = [{}])", "1, ".repeat(101))), "100 hidden");
     let lines = "variables { other = category(floor(x / 2)) }\nscenario s = [other]\nmodel m = boosting(depth = 12)";
     refused(&wide(2200, lines), "512");
+    let variables = numbered(9, |n| format!("v{n} = category(floor((x + {n}) / 2)),"));
+    let lines = format!("variables {{ {variables} }}\nscenario s = [{}]\nmodel m = lda()", numbered(9, |n| format!("v{n},")));
+    refused(&wide(2200, &lines), "at most 5000");
 }
 
 #[test]

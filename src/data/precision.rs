@@ -33,5 +33,7 @@ pub fn same(one: f64, other: f64) -> bool {
 fn is_trace_of(trace: f64, typed: f64) -> bool {
     let printed = |number: f64, digits: usize| format!("{number:.*e}", digits - 1).parse::<f64>();
     let single = f64::from(typed as f32);
-    typed.fract() != 0.0 && printed(typed, 6) == Ok(typed) && (8..=17).any(|digits| printed(single, digits) == Ok(trace))
+    typed.fract() != 0.0
+        && printed(typed, 6) == Ok(typed)
+        && (8..=17).any(|digits| printed(single, digits) == Ok(trace))
 }

@@ -137,7 +137,9 @@ fn of_predictors(study: &Study, cohort: &Cohort, rows: &[u32]) -> Vec<Diagnostic
         }
         for term in &scenario.terms {
             if let Term::Interaction(first, second) = term {
-                let width = |name: &String| feature(&cohort.columns[name], rows).scale.levels().map_or(1, |levels| levels.saturating_sub(1));
+                let width = |name: &String| {
+                    feature(&cohort.columns[name], rows).scale.levels().map_or(1, |levels| levels.saturating_sub(1))
+                };
                 let columns = width(first) * width(second);
                 if columns > MOST_LEVELS {
                     let message = format!(

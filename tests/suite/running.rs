@@ -16,7 +16,8 @@ use crate::project::Project;
 
 /// A public study of `data.csv` with these further lines.
 fn study(lines: &str, data: impl AsRef<[u8]>) -> Project {
-    Project::new(&format!("study {{ data = public }}\ndataset d {{ read \"data.csv\" }}\n{lines}")).file("data.csv", data)
+    Project::new(&format!("study {{ data = public }}\ndataset d {{ read \"data.csv\" }}\n{lines}"))
+        .file("data.csv", data)
 }
 
 /// One column of `private/predictions.csv`, in the rows of one model.

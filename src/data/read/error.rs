@@ -135,7 +135,9 @@ impl Error {
                 "put a cell that holds the delimiter in quotes, or set `delimiter`, `header` or `columns`".into()
             }
             Cause::OpenQuote => "close it, and write a quotation mark inside a quoted cell twice".into(),
-            Cause::Footer(_) | Cause::Totals => format!("end the table above it with {end_above}, or set `last_row` to keep it"),
+            Cause::Footer(_) | Cause::Totals => {
+                format!("end the table above it with {end_above}, or set `last_row` to keep it")
+            }
             Cause::Stray { cell, first, other_row, .. } => {
                 let start = format!("`first_row = {other_row}` if the data start there, ");
                 let start = if *first { start.as_str() } else { "" };

@@ -57,7 +57,8 @@ fn declared_missing_codes_are_no_values() {
 
 #[test]
 fn a_study_can_keep_na_as_a_level() {
-    let lines = "outcome ill { positive = region == \"NA\" and pain != \"None\" and missing(age) }\nmodel m = risk(0.5)";
+    let lines =
+        "outcome ill { positive = region == \"NA\" and pain != \"None\" and missing(age) }\nmodel m = risk(0.5)";
     let project = study(lines, "pain,region,age\nNone,EU,40\nMild,NA,NA\nNone,AS,60\n");
     project.refuse("run", "\"NA\"");
     project.edit("a.study", "data.csv\"", "data.csv\" { keep = [\"NA\"] }");

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::probabilities;
 use crate::project::Project;
 
-const SPLIT: &str = "study { data = public }\nsplit { test later = wave == 4 }\nintervals = bootstrap(replicates = 20)\n";
+const SPLIT: &str =
+    "study { data = public }\nsplit { test later = wave == 4 }\nintervals = bootstrap(replicates = 20)\n";
 
 /// A call, and each of its settings with two values. `*` is where the settings go.
 type Settings = (&'static str, &'static [(&'static str, &'static str, &'static str)]);
@@ -49,7 +50,8 @@ fn each_setting_of_a_model_changes_its_predictions() {
     let declare = |(group, settings)| {
         calls(settings).enumerate().map(move |(place, call)| format!("model m{group}_{place} = {call}\n"))
     };
-    let project = Project::simulated(300, &format!("{SPLIT}{}", MODELS.iter().enumerate().flat_map(declare).collect::<String>()));
+    let project =
+        Project::simulated(300, &format!("{SPLIT}{}", MODELS.iter().enumerate().flat_map(declare).collect::<String>()));
     project.run("");
     for (group, (call, settings)) in MODELS.iter().enumerate() {
         let first = probabilities(&project, &format!("m{group}_0"));
@@ -61,9 +63,9 @@ fn each_setting_of_a_model_changes_its_predictions() {
 
 #[test]
 fn the_list_has_every_setting_of_the_learners_for_a_binary_outcome() {
-    let listed = MODELS.iter().flat_map(|(call, settings)| {
-        settings.iter().map(move |setting| (call.split('(').next().unwrap(), setting.0))
-    });
+    let listed = MODELS
+        .iter()
+        .flat_map(|(call, settings)| settings.iter().map(move |setting| (call.split('(').next().unwrap(), setting.0)));
     let listed: HashSet<_> = listed.collect();
     for learner in prespec::plan::registry().learners.iter().filter(|learner| learner.name != "cox") {
         for setting in learner.settings {

@@ -57,7 +57,10 @@ fn a_study_is_limited() {
         (format!("model f = forest(tune({values}), tune({values}), tune({values}))"), "10000 candidates"),
         ("intervals = bootstrap(replicates = 100001)".into(), "100000"),
         ("model f = forest(trees = 100001)".into(), "100000"),
-        (format!("model f = forest(tune({values}), tune({values})) {{ tuning = cv(repeats = 1000) }}"), "limit is 2000000"),
+        (
+            format!("model f = forest(tune({values}), tune({values})) {{ tuning = cv(repeats = 1000) }}"),
+            "limit is 2000000",
+        ),
     ] {
         refused(&Project::simulated(200, &format!("model m = lda()\n{lines}")), words);
     }
@@ -87,7 +90,10 @@ fn levels_and_groups_are_limited() {
         ("variables { other = category(floor(x / 50)) }\nscenario s = [interaction(some, other)]", "may have 1000"),
         ("scenario s = [x]\nanalysis groups = subgroups(m, by = [many])", "200"),
         ("scenario s = [x]\nanalysis groups = subgroups(m, by = [x])", "50"),
-        ("scenario s = [x, some]\nanalysis why = shap(m, background = 10000, explain = 10000, permutations = 200)", "limit is 1000000000"),
+        (
+            "scenario s = [x, some]\nanalysis why = shap(m, background = 10000, explain = 10000, permutations = 200)",
+            "limit is 1000000000",
+        ),
     ] {
         refused(&wide(5000, &format!("model m = lda()\n{lines}")), words);
     }
@@ -103,7 +109,8 @@ fn learners_are_limited() {
     let lines = "variables { other = category(floor(x / 2)) }\nscenario s = [other]\nmodel m = boosting(depth = 12)";
     refused(&wide(2200, lines), "512");
     let variables = numbered(9, |n| format!("v{n} = category(floor((x + {n}) / 2)),"));
-    let lines = format!("variables {{ {variables} }}\nscenario s = [{}]\nmodel m = lda()", numbered(9, |n| format!("v{n},")));
+    let lines =
+        format!("variables {{ {variables} }}\nscenario s = [{}]\nmodel m = lda()", numbered(9, |n| format!("v{n},")));
     refused(&wide(2200, &lines), "at most 5000");
 }
 
@@ -126,7 +133,8 @@ fn of_file(bytes: impl AsRef<[u8]>) -> Project {
 
 /// `two_sheets.xlsx` with these further rows in each sheet.
 fn workbook(cells: &str) -> Vec<u8> {
-    let mut book = zip::ZipArchive::new(File::open(repository("tests/expected/reading/two_sheets.xlsx")).unwrap()).unwrap();
+    let mut book =
+        zip::ZipArchive::new(File::open(repository("tests/expected/reading/two_sheets.xlsx")).unwrap()).unwrap();
     let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for position in 0..book.len() {
         let (mut part, mut text) = (book.by_index(position).unwrap(), String::new());

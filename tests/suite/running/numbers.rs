@@ -40,8 +40,12 @@ fn calibration_is_weighted_in_any_unit() {
 #[test]
 fn the_spelling_of_levels_does_not_choose_the_event() {
     for (case, other) in [("dead", "alive"), ("case", "control")] {
-        let rows = format!("status,p\n{case},0.9\n{case},0.7\n{case},0.2\n{other},0.6\n{other},0.3\n{other},0.2\n{other},0.1\n");
-        let lines = format!("outcome ill {{ positive = status == \"{case}\" }}\nsplit {{ test all = p > 0 }}\nmodel m = risk(p) {{ threshold = 0.6 }}");
+        let rows = format!(
+            "status,p\n{case},0.9\n{case},0.7\n{case},0.2\n{other},0.6\n{other},0.3\n{other},0.2\n{other},0.1\n"
+        );
+        let lines = format!(
+            "outcome ill {{ positive = status == \"{case}\" }}\nsplit {{ test all = p > 0 }}\nmodel m = risk(p) {{ threshold = 0.6 }}"
+        );
         let results = study(&lines, rows).results();
         assert_near(number(&results, "performance.all.given.m.sensitivity.estimate"), 2.0 / 3.0, 1e-15);
         assert_near(number(&results, "performance.all.given.m.specificity.estimate"), 0.75, 1e-15);
@@ -66,8 +70,8 @@ fn a_domain_keeps_the_clusters_that_it_has_no_member_of() {
     let rows: String = [(1, 1, 1), (1, 2, 3), (2, 1, 2), (2, 2, 0)].into_iter().flat_map(cluster).collect();
     let lines = format!("{ILL}{SURVEY}cohort {{ exclude when s == 2 and c == 2 }}");
     let results = study(&lines, format!("s,c,y\n{rows}")).results();
-    let [estimate, se, lower, upper] =
-        ["estimate", "se", "lower", "upper"].map(|part| number(&results, &format!("performance.all.given.m.brier.{part}")));
+    let [estimate, se, lower, upper] = ["estimate", "se", "lower", "upper"]
+        .map(|part| number(&results, &format!("performance.all.given.m.brier.{part}")));
     assert_near(estimate, 0.34, 1e-12);
     assert_near(se, 0.119, 0.005);
     assert_near((upper - estimate) / se, 4.303, 0.0005);

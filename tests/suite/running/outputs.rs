@@ -7,7 +7,10 @@ use serde_json::Value;
 use crate::project::Project;
 
 fn project() -> Project {
-    Project::simulated(200, "split { test later = wave == 4 }\nintervals = bootstrap(replicates = 20)\nmodel first = lda()\n")
+    Project::simulated(
+        200,
+        "split { test later = wave == 4 }\nintervals = bootstrap(replicates = 20)\nmodel first = lda()\n",
+    )
 }
 
 #[test]
@@ -18,7 +21,9 @@ fn files_of_the_users_outlive_every_run() {
     project.run("");
     project.edit("a.study", "first", "second");
     project.run("");
-    assert!(!project.path("out/models/all.first.model").exists() && project.path("out/models/all.second.model").exists());
+    assert!(
+        !project.path("out/models/all.first.model").exists() && project.path("out/models/all.second.model").exists()
+    );
     project.edit("a.study", "lda()", "lda(");
     project.refuse("run --out out", "error");
     assert!(own.iter().all(|name| project.read(&format!("out/{name}")) == *name));
@@ -68,7 +73,11 @@ fn a_link_in_the_place_of_an_output_is_not_written_through() {
 fn one_failed_task_does_not_stop_the_others() {
     let project = project();
     project.run("");
-    project.edit("a.study", "model first", "model near = knn(neighbours = 1000)\nmodel plain = logistic()\nmodel first");
+    project.edit(
+        "a.study",
+        "model first",
+        "model near = knn(neighbours = 1000)\nmodel plain = logistic()\nmodel first",
+    );
     let outcome = project.refuse("run --out out --json", "knn needs at least 1000 rows");
     let counts: Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert!(counts["failed"] == 1 && outcome.stderr.contains("near"), "{counts} {}", outcome.stderr);

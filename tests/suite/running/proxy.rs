@@ -14,7 +14,9 @@ const HANDSHAKE: u8 = 0x16;
 fn listen<T: Send + 'static>(meet: fn(&mut TcpStream) -> T) -> (String, Receiver<T>) {
     let (listener, (sender, receiver)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
     let address = listener.local_addr().unwrap().to_string();
-    thread::spawn(move || listener.incoming().flatten().try_for_each(|mut stream| sender.send(meet(&mut stream))).is_ok());
+    thread::spawn(move || {
+        listener.incoming().flatten().try_for_each(|mut stream| sender.send(meet(&mut stream))).is_ok()
+    });
     (address, receiver)
 }
 

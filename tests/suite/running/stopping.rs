@@ -52,7 +52,8 @@ fn ctrl_c_stops_a_fit_within_a_second_and_keeps_finished_work() {
 
 #[test]
 fn a_killed_run_goes_on_from_its_stored_fits() {
-    let models: String = (1..=20).map(|depth| format!("model m{depth} = forest(trees = 200, min_leaf = {depth})\n")).collect();
+    let models: String =
+        (1..=20).map(|depth| format!("model m{depth} = forest(trees = 200, min_leaf = {depth})\n")).collect();
     let project = Project::simulated(400, &format!("{SPLIT}{models}"));
     drop(under_way(&project, "fit"));
     assert!(project.run("")["fits"].as_u64().unwrap() <= 19);
@@ -69,13 +70,19 @@ fn a_dead_slurm_job_ends_the_run() {
     for state in ["OUT_OF_MEMORY", "TIMEOUT", "CANCELLED by 1000", ""] {
         // The stand-ins come first on the path.
         let folder = format!("commands{}", state.len());
-        project.write(&format!("{folder}/squeue.says"), if state.is_empty() { String::new() } else { format!("1_0|{state}|None\n") });
+        project.write(
+            &format!("{folder}/squeue.says"),
+            if state.is_empty() { String::new() } else { format!("1_0|{state}|None\n") },
+        );
         for command in ["sbatch", "scancel", "scontrol", "squeue"] {
-            symlink(repository("tests/suite/engine/stand_in.sh"), project.path(&format!("{folder}/{command}"))).unwrap();
+            symlink(repository("tests/suite/engine/stand_in.sh"), project.path(&format!("{folder}/{command}")))
+                .unwrap();
         }
         let path = env::join_paths([project.path(&folder), "/usr/bin".into(), "/bin".into()]).unwrap();
-        let output = project.command("run --json --executor slurm --site site.yaml").env("PATH", path).output().unwrap();
-        let (counts, said) = (serde_json::from_slice::<Value>(&output.stdout).unwrap(), String::from_utf8_lossy(&output.stderr));
+        let output =
+            project.command("run --json --executor slurm --site site.yaml").env("PATH", path).output().unwrap();
+        let (counts, said) =
+            (serde_json::from_slice::<Value>(&output.stdout).unwrap(), String::from_utf8_lossy(&output.stderr));
         let last_state = if state.is_empty() { "no longer listed" } else { state };
         assert!(["doomed", "job 1_0", last_state].iter().all(|words| said.contains(words)), "{said}");
         assert!(output.status.code() == Some(1) && counts["failed"].as_u64() >= Some(1) && counts["cached"] != 0);

@@ -4,10 +4,10 @@ use arrow::array::{Array, AsArray};
 use arrow::compute::{CastOptions, cast_with_options};
 use arrow::datatypes::{DataType, Float32Type, Float64Type, Int64Type, TimeUnit};
 
-use crate::data::{Column, precision};
 use crate::data::read::cells::{self, Cells};
 use crate::data::read::typed::{SECONDS_A_DAY, Values};
 use crate::data::read::{Error, Result};
+use crate::data::{Column, precision};
 
 /// An empty column for values of this type.
 pub fn values(kind: &DataType) -> Values {
@@ -59,7 +59,11 @@ fn numbers(array: &dyn Array) -> Result<Vec<f64>> {
         DataType::Timestamp(unit, _) => SECONDS_A_DAY * a_second(unit),
         DataType::Time32(unit) | DataType::Time64(unit) | DataType::Duration(unit) => a_second(unit),
         DataType::Float32 => {
-            return Ok(array.as_primitive::<Float32Type>().iter().map(|x| x.map_or(f64::NAN, precision::widen)).collect());
+            return Ok(array
+                .as_primitive::<Float32Type>()
+                .iter()
+                .map(|x| x.map_or(f64::NAN, precision::widen))
+                .collect());
         }
         _ => {
             let numbers = cast(array, &DataType::Float64)?;

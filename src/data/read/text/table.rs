@@ -59,7 +59,18 @@ struct Doubtful {
 impl<'a> Table<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let columns = layout.wanted.iter().map(|_| Collected::default()).collect();
-        Self { layout, columns, rows: 0, last_sure: 0, tail: Vec::new(), totals_are_data: false, ragged: None, unlabelled: None, labelled: 0, last_labelled: 0 }
+        Self {
+            layout,
+            columns,
+            rows: 0,
+            last_sure: 0,
+            tail: Vec::new(),
+            totals_are_data: false,
+            ragged: None,
+            unlabelled: None,
+            labelled: 0,
+            last_labelled: 0,
+        }
     }
 
     pub fn reserve(&mut self, rows: usize) {

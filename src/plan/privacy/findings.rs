@@ -8,6 +8,8 @@ use super::ledger::Rank;
 use crate::audit::{self, Needs};
 use crate::results::Finding;
 
+const OF_THE_FLOW: [&str; 3] = ["borderline_excluded", "complete_case_loss", "outcome_unknown"];
+
 pub fn visit(findings: &mut [Finding], censor: &mut Censor) {
     censor.visit("the findings", Rank::Analysis);
     let withheld: Vec<_> = (0..censor.cells.len())
@@ -26,8 +28,7 @@ pub fn visit(findings: &mut [Finding], censor: &mut Censor) {
         let is_of_withheld = names.iter().any(|&name| dimensions.contains(&Dimension::Column(name.to_owned())));
         // A variable's level stands in quotation marks, and may be a rare one.
         let has_figures = words.contains(|c: char| c.is_ascii_digit()) || (is_of_withheld && words.contains('"'));
-        // A message that names nothing, or tells of the outcome's step, is about the flow.
-        let is_of_flow = names.is_empty() || finding.name == "outcome_unknown";
+        let is_of_flow = OF_THE_FLOW.contains(&rule.name);
         // A variant's figures may differ from the base study's by a few.
         if has_figures && (in_sizes || is_of_withheld || (in_flow && is_of_flow) || finding.variant.is_some()) {
             let step = words.split('"').nth(1).filter(|_| is_of_flow).map(|label| format!("\"{label}\""));

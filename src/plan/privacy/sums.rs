@@ -12,6 +12,7 @@ pub fn complete(ledger: &mut Ledger) -> Vec<bool> {
     versions(ledger);
     // The people in whom two versions differ have their partitions and outcomes too.
     divide(ledger, |key| key.level(&Dimension::Apart).is_some());
+    errors(ledger);
     gaps(ledger);
     super::cuts::relate(ledger);
     let lumps = lumps(ledger);
@@ -102,6 +103,22 @@ fn versions(ledger: &mut Ledger) {
     }
 }
 
+/// Where a variant has other rows, its model may be the base study's, and the two then differ by those rows' errors.
+fn errors(ledger: &mut Ledger) {
+    for cell in 0..ledger.cells.len() {
+        let key = ledger.key(cell);
+        if !key.is_flagged() || key.level(&Dimension::Version).is_none() {
+            continue;
+        }
+        let class = key.only(|dimension| !matches!(dimension, Dimension::Flagged(_)));
+        let size = |key: &Key| ledger.find(key).map(|cell| ledger.value(cell));
+        let has_other_rows = size(&class) != size(&class.without(&Dimension::Version));
+        if let Some(base) = ledger.find(&key.without(&Dimension::Version)).filter(|_| has_other_rows) {
+            ledger.nested(base, cell);
+        }
+    }
+}
+
 /// Of the rows that lack any of several columns.
 pub fn lacking() -> Dimension {
     Dimension::Other(MISSING.to_owned())
@@ -118,11 +135,19 @@ fn gaps(ledger: &mut Ledger) {
             }
         }
     }
-    for [any, each] in by_group.into_values() {
-        for (&any, &one) in any.iter().flat_map(|any| each.iter().map(move |one| (any, one))) {
-            if ledger.value(any) >= ledger.value(one) {
-                ledger.nested(any, one);
+    for [anys, each] in by_group.into_values() {
+        for (position, &any) in anys.iter().enumerate() {
+            let is_same = |other: &&Cell| ledger.value(**other) == ledger.value(any);
+            if let Some(&same) = anys[..position].iter().find(is_same) {
+                ledger.sums.push((same, vec![any]));
+                continue;
             }
+            let held: Vec<Cell> = each.iter().copied().filter(|&one| ledger.value(one) <= ledger.value(any)).collect();
+            held.iter().for_each(|&one| _ = ledger.nested(any, one));
+            // What the columns' counts add beyond it are the rows that lack more than one.
+            let total = ledger.unstated(held.iter().map(|&one| ledger.value(one)).sum());
+            ledger.sums.push((total, held));
+            ledger.nested(total, any);
         }
     }
 }

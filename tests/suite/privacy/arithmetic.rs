@@ -294,7 +294,7 @@ fn discoveries(seed: u64, lines: &str) -> Vec<String> {
 
 #[test]
 fn no_small_count_can_be_worked_out() {
-    let studies = std::env::var("PRESPEC_PRIVACY_STUDIES").map_or(10, |count| count.parse().unwrap());
+    let studies = std::env::var("PRESPEC_PRIVACY_STUDIES").map_or(12, |count| count.parse().unwrap());
     let found = (0..studies).map(|seed| (seed, discoveries(seed, "")));
     assert_eq!(found.filter(|(_, found)| !found.is_empty()).collect::<Vec<_>>(), [], "by seed");
 }

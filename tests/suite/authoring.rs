@@ -1,1 +1,10 @@
-//! Tests of authoring.
+//! The tools for authors, and the manual.
+
+mod describing;
+mod editing;
+mod editors;
+mod manual;
+mod mistakes;
+mod reference;
+mod starting;
+mod tools;

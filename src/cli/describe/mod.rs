@@ -48,7 +48,9 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let mut profiles = profile::profiles(&sheet);
     profiles.retain(|profile| arguments.columns.is_empty() || arguments.columns.contains(&profile.name));
     if arguments.json {
-        return say(serde_json::json!({ "rows": sheet.rows, "passed_over": sheet.passed_over, "columns": profiles }));
+        return say(
+            serde_json::json!({ "rows": sheet.rows, "passed_over": sheet.passed_over, "unnamed": sheet.unnamed, "columns": profiles }),
+        );
     }
     say(format!("{}: {}, {}\n", arguments.data, count(sheet.rows, "row"), count(sheet.header.len(), "column")))?;
     let mut lines = table(&profiles, sheet.rows);
@@ -138,11 +140,15 @@ fn remarks(profiles: &[Profile], sheet: &Sheet) -> Vec<String> {
     let suspected = |profile: &Profile| Some(format!("{}  # {}", profile.missing_line()?, tally(&profile.suspected)?));
     let sections = [
         (
+            "Not read, as they have no name:",
+            sheet.unnamed.iter().map(|place| format!("column {place}, counted from the left")).collect(),
+        ),
+        (
             "Passed over, as no part of the table:",
             sheet.passed_over.iter().map(|(row, text)| format!("row {row}: {text}")).collect(),
         ),
         (
-            "Read as missing. Where such a cell is a real level, add the option `keep = [\"NA\"]`:",
+            "Read as missing. Where NA is a real level of a text column, add the option `keep = [\"NA\"]`:",
             about(&|profile| tally(&profile.taken_as_missing)),
         ),
         (

@@ -24,7 +24,7 @@ const KEY_WORDS: [&str; 14] = [
     "rownames",
 ];
 const YES_WORDS: [&str; 9] = ["yes", "y", "dead", "died", "case", "positive", "present", "poor", "event"];
-const MOST_CANDIDATES: usize = 12;
+const CANDIDATES_AT_EACH_END: usize = 8;
 
 pub fn study(name: &str, read: &str, columns: &[Profile], rows: usize) -> String {
     let title = Literal::Text(printable(&name.replace('_', " ")));
@@ -104,10 +104,12 @@ fn outcomes(columns: &[Profile]) -> String {
         let label = Literal::Text(column.label.as_ref().unwrap_or(&column.name).clone());
         Some(printable(&format!("# outcome event {label} {{ positive = {name} == {}{negative} }}", case.value)) + "\n")
     };
-    // Files mostly put their outcome last.
-    let candidates: Vec<String> = columns.iter().filter_map(candidate).collect();
-    candidates[candidates.len().saturating_sub(MOST_CANDIDATES)..].concat()
-        + "# outcome event \"Your label\" { positive = COLUMN >= 1 }\n"
+    let mut candidates: Vec<String> = columns.iter().filter_map(candidate).collect();
+    // Files mostly put their outcome first or last.
+    if candidates.len() > 2 * CANDIDATES_AT_EACH_END {
+        candidates.drain(CANDIDATES_AT_EACH_END..candidates.len() - CANDIDATES_AT_EACH_END);
+    }
+    candidates.concat() + "# outcome event \"Your label\" { positive = COLUMN >= 1 }\n"
 }
 
 /// Why a column cannot be a predictor as it stands.

@@ -35,6 +35,9 @@ impl Source<'_> {
         if matches!(self.chart.mark, Mark::Intervals { .. }) && has_limits && !caption.contains("95%") {
             caption += " Lines are 95% confidence intervals.";
         }
+        if self.rows.iter().any(context::lacks_estimate) {
+            caption += context::GAPS;
+        }
         let stated = self.summaries().into_iter().map(|one| format!("{} {}", sentence(&one.panel), one.text));
         let stated = stated.collect::<Vec<_>>().join(" ");
         let describe = |kind: &str, detail: String| format!("{kind}. {caption} {detail}").trim_end().to_owned();

@@ -6,6 +6,13 @@ use crate::report::labels::{label, named, place};
 use crate::report::text::{curled, sentence};
 use crate::results::{Description, Row};
 
+/// Ends the caption of a figure with gaps, which could otherwise pass for the whole picture.
+pub const GAPS: &str = " Values that are withheld or undefined are not drawn.";
+
+pub fn lacks_estimate(row: &Row) -> bool {
+    row.get("estimate").is_some_and(|estimate| estimate.is_null())
+}
+
 const ABBREVIATIONS: &[(&str, &str)] = &[
     ("AUC", "area under the receiver operating characteristic curve"),
     ("CI", "confidence interval"),

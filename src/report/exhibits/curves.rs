@@ -154,9 +154,11 @@ impl Exhibits<'_> {
             };
             plot.panels.insert(title.clone(), vec![series]);
         }
+        let has_gaps = plot.panels.values().flatten().flat_map(|series| &series.points).any(|point| point.y.is_none());
+        let gaps = if has_gaps { context::GAPS } else { "" };
         let caption = format!(
             "Calibration {context}. Each point is a group of participants with similar predicted risks, with a 95% \
-             confidence interval for its observed risk. The diagonal is perfect calibration."
+             confidence interval for its observed risk. The diagonal is perfect calibration.{gaps}"
         );
         (!plot.panels.is_empty()).then(|| self.add(plot.figure(name, &caption)))
     }

@@ -73,11 +73,12 @@ impl<'a> Exhibits<'a> {
             None => &analysis.rows,
         };
         let numbered = |index: usize| if index == 0 { name.to_owned() } else { format!("{name}.{}", index + 1) };
+        let has_marks = |chart: &Chart| !rows(&chart.table).iter().all(context::lacks_estimate);
         let mut set = Set::default();
         for (index, view) in analysis.views.iter().enumerate() {
             set.tables.extend(self.print(&numbered(index), view, rows(&view.table)));
         }
-        for (index, chart) in analysis.charts.iter().enumerate().filter(|(_, chart)| !rows(&chart.table).is_empty()) {
+        for (index, chart) in analysis.charts.iter().enumerate().filter(|(_, chart)| has_marks(chart)) {
             let source = chart::Source { chart, rows: rows(&chart.table), views: &analysis.views, study };
             if set.summaries.is_empty() {
                 set.summaries = source.summaries();

@@ -77,6 +77,17 @@ fn a_study_of_existing_models_speaks_of_no_training() {
 }
 
 #[test]
+fn a_figure_says_that_it_has_gaps_and_an_empty_one_is_left_out() {
+    let mut results = fixture::results(1);
+    assert!(!Report::of(&results).markdown().text.contains("not drawn"));
+    results["curves"]["later"]["full"]["m0"]["calibration"][0]["observed"] = json!({});
+    results["analyses"]["groups"]["rows"][0]["estimate"] = Value::Null;
+    let report = Report::of(&results);
+    report.shows("perfect calibration. Values that are withheld or undefined are not drawn.");
+    assert!(!report.0.contains_key("figures/groups.svg"));
+}
+
+#[test]
 fn the_appendix_holds_tuning_equations_hashes_and_the_study() {
     let hash = "a".repeat(64);
     let equation = ["lp = -4.5", "+ 0.3 * [sex=male]", "risk = 1 / (1 + exp(-(-0.25 + 0.9 * lp)))", "/ 50^2"];

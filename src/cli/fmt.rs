@@ -24,8 +24,12 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
-    let faults = arguments.studies.iter().filter_map(|study| tidy(study, arguments.check).err());
-    if faults.map(|fault| fault.report()).count() == 0 { Ok(()) } else { Err(Fault::Told) }
+    let mut outcome = Ok(());
+    for fault in arguments.studies.iter().filter_map(|study| tidy(study, arguments.check).err()) {
+        fault.report();
+        outcome = Err(Fault::Told);
+    }
+    outcome
 }
 
 fn tidy(study: &Path, check: bool) -> Result<()> {

@@ -20,6 +20,8 @@ scenario non_lab = [age, sex, bmi, waist]
 scenario lab = [age, sex, bmi, waist, hdl, total_cholesterol]
 model plain = logistic()
 model logistic = logistic()
+model full = logistic()
+model published = risk(expit(-6.3 + 0.06 * age))
 model lda = lda()
 model svm = svm()
 model easy_lda = easy_ensemble(lda(), members = 50) { calibrate = sigmoid }

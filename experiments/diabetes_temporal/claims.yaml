@@ -16,8 +16,9 @@
 
 - { says: "AUC without lipids, logistic", path: performance.temporal.non_lab.logistic.auc, value: "0.8036", within: 0.002 }
 - { says: "AUC without lipids, CatBoost", path: performance.temporal.non_lab.symmetric.auc, value: "0.8090", within: 0.004 }
-# An SVM on unbalanced classes has nearly flat scores, and its AUC moves this far between grids.
-- { says: "AUC without lipids, SVM", path: performance.temporal.non_lab.svm.auc, value: "0.7487", within: 0.058 }
+# This one is only a floor of 0.69, and shows no agreement. An SVM on unbalanced classes has nearly flat scores, and
+# scikit-learn's gives 0.717 on these rows.
+- { says: "AUC without lipids, SVM (a floor only)", path: performance.temporal.non_lab.svm.auc, value: "0.7487", within: 0.058 }
 - { says: "AUC with lipids, logistic", path: performance.temporal.lab.logistic.auc, value: "0.8223", within: 0.002 }
 - { says: "AUC with lipids, forest", path: performance.temporal.lab.forest.auc, value: "0.8335", within: 0.006 }
 - { says: "AUC with lipids, XGBoost", path: performance.temporal.lab.boosting.auc, value: "0.8354", within: 0.004 }

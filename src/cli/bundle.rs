@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::fault::{Fault, Result, say, tell};
-use super::study_file::{locate, read_text};
+use super::study_file::{default_output, locate, read_text};
 use crate::review::{self, Bundle, CLAIMS, Owner, Submission};
 
-/// Pack a study and its finished run into one archive for a journal, with no participant rows
+/// Pack a study and its finished run into one archive for a journal, with no private rows
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -54,9 +54,6 @@ pub fn main(arguments: &Arguments) -> Result<()> {
 
 pub fn gather(study: &Path, results: Option<&Path>, owner: Owner) -> Result<Bundle> {
     let path = locate(study)?;
-    let outputs = results.map_or_else(
-        || path.with_file_name(format!("{}-results", path.file_stem().unwrap_or_default().to_string_lossy())),
-        Path::to_owned,
-    );
+    let outputs = results.map_or_else(|| default_output(&path), Path::to_owned);
     Bundle::gather(&path, &outputs, owner).map_err(Fault::at("use", &path))
 }

@@ -1,10 +1,10 @@
 //! `prespec freeze`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::fault::{Fault, Result, say, tell};
-use super::study_file::{Which, read_text};
+use super::study_file::{Overrides, StudyFile, read_text};
 use crate::lang::Study;
 use crate::review::{self, FrozenPlan};
 
@@ -15,8 +15,11 @@ Examples:
   prespec freeze my_study
   prespec freeze my_study --set repeats=100")]
 pub struct Arguments {
+    /// A `.study` file, or a folder with one
+    #[arg(default_value = ".")]
+    study: PathBuf,
     #[command(flatten)]
-    which: Which,
+    overrides: Overrides,
     /// Replace an earlier frozen plan
     #[arg(long, conflicts_with = "print")]
     replace: bool,
@@ -26,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
-    let file = arguments.which.open()?;
+    let file = StudyFile::open(&arguments.study, &arguments.overrides.set, None)?;
     let study = file.compile().map_err(|problems| file.stop(problems))?;
     let (plan, path) = (FrozenPlan::new(&file.text, &study), FrozenPlan::path(&file.path));
     say(&plan.digest)?;

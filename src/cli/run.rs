@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::fault::{Fault, Result, say, tell};
 use super::outputs::{Folder, Output};
 use super::progress;
-use super::study_file::{StudyFile, Which, read_text};
+use super::study_file::{StudyFile, Which, default_output, read_text};
 use super::units::{self, count};
 use crate::audit::Finding;
 use crate::engine::{self, Run, Store, Summary};
@@ -50,8 +50,8 @@ pub struct Arguments {
     /// Where the tasks run
     #[arg(long, value_enum, default_value = "local")]
     executor: Executor,
-    /// The cluster's settings for `--executor slurm`, as YAML
-    #[arg(long, value_name = "FILE", env = "PRESPEC_SITE")]
+    /// The cluster's settings for `--executor slurm`, as YAML [default: $PRESPEC_SITE]
+    #[arg(long, value_name = "FILE")]
     site: Option<PathBuf>,
     /// Print the counts of tasks and fits as JSON
     #[arg(long)]
@@ -65,6 +65,9 @@ enum Executor {
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
+    if arguments.site.is_some() && arguments.executor == Executor::Local {
+        return Err(Fault::Usage("`--site` describes a cluster; add `--executor slurm` to run on it".to_owned()));
+    }
     let threads = arguments.jobs.map_or(0, |jobs| usize::from(jobs.get()));
     rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
     // The store is safe to kill, so there is nothing to wind down but a cluster's jobs.
@@ -78,7 +81,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
 
 pub fn once(arguments: &Arguments) -> Result<()> {
     let (started, file) = (Instant::now(), arguments.which.open()?);
-    let out = arguments.out.clone().unwrap_or_else(|| file.default_output());
+    let out = arguments.out.clone().unwrap_or_else(|| default_output(&file.path));
     let earlier = Folder::exists(&out).then(|| Folder::open(&out)).transpose()?;
     let stop = |problems| file.stop(problems);
 
@@ -138,7 +141,8 @@ pub fn show(file: &StudyFile, findings: &[Finding]) -> Result<()> {
 }
 
 fn compute(arguments: &Arguments, file: &StudyFile, plan: &Plan) -> Result<Run> {
-    let executor = match (arguments.executor, &arguments.site) {
+    let site = arguments.site.clone().or_else(|| std::env::var_os("PRESPEC_SITE").map(PathBuf::from));
+    let executor = match (arguments.executor, &site) {
         (Executor::Local, _) => engine::Executor::Local,
         (Executor::Slurm, None) => engine::Executor::Slurm(Default::default()),
         (Executor::Slurm, Some(site)) => {

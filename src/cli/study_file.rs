@@ -22,12 +22,18 @@ pub struct Which {
     /// A `.study` file, or a folder with one
     #[arg(default_value = ".")]
     pub study: PathBuf,
-    /// Override a `let` constant. The results record it
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub overrides: Overrides,
     /// The cache folder [default: .prespec beside the study]
     #[arg(long, value_name = "DIR", env = "PRESPEC_CACHE")]
     pub cache: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Overrides {
+    /// Override a `let` constant. The results record it
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
 }
 
 fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
@@ -46,7 +52,7 @@ pub struct StudyFile {
 
 impl Which {
     pub fn open(&self) -> Result<StudyFile> {
-        StudyFile::open(&self.study, &self.set, self.cache.as_deref())
+        StudyFile::open(&self.study, &self.overrides.set, self.cache.as_deref())
     }
 }
 
@@ -74,6 +80,10 @@ pub fn locate(path: &Path) -> Result<PathBuf> {
 
 pub fn default_cache(study: &Path) -> PathBuf {
     study.with_file_name(".prespec")
+}
+
+pub fn default_output(study: &Path) -> PathBuf {
+    study.with_file_name(format!("{}-results", study.file_stem().unwrap_or_default().to_string_lossy()))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -116,10 +126,6 @@ impl StudyFile {
     /// A path relative to the study.
     pub fn beside(&self, relative: &str) -> PathBuf {
         self.path.with_file_name("").join(relative)
-    }
-
-    pub fn default_output(&self) -> PathBuf {
-        self.beside(&format!("{}-results", self.path.file_stem().unwrap_or_default().to_string_lossy()))
     }
 
     pub fn show(&self, diagnostics: &[Diagnostic]) {

@@ -36,7 +36,8 @@ impl Comparison {
             |step: &dyn std::fmt::Display| if path.is_empty() { step.to_string() } else { format!("{path}.{step}") };
         let is_equal = match (submitted, recomputed) {
             (Some(Value::Object(theirs)), Some(Value::Object(ours))) => {
-                let added = ours.keys().filter(|key| !theirs.contains_key(*key) && !self.across_releases);
+                let may_lack = self.across_releases && !lists_parts(path);
+                let added = ours.keys().filter(|key| !theirs.contains_key(*key) && !may_lack);
                 for key in theirs.keys().chain(Vec::from_iter(added)) {
                     self.visit(&below(key), theirs.get(key), ours.get(key));
                 }
@@ -64,6 +65,14 @@ impl Comparison {
             });
         }
     }
+}
+
+/// Whether the keys here are the study's own partitions, scenarios, models or analyses, which no release adds.
+fn lists_parts(path: &str) -> bool {
+    matches!(
+        Vec::from_iter(path.split('.'))[..],
+        ["analyses" | "partitions" | "models" | "performance"] | ["models" | "performance", _] | ["performance", _, _]
+    )
 }
 
 fn brief(value: Option<&Value>) -> String {

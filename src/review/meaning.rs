@@ -237,8 +237,9 @@ fn dataset(dataset: &Dataset, speller: Speller) -> Facts {
             }
         }
         let constants = part.constants.iter().map(|(name, value)| format!("{} = {value}", written(name)));
-        let renames =
-            part.renames.iter().map(|(from, to)| format!("rename {} to {}", written(&from.value), written(to)));
+        // Of two renames of one column, the first holds.
+        let renames: BTreeMap<_, _> = part.renames.iter().rev().map(|(from, to)| (&from.value, to)).collect();
+        let renames = renames.into_iter().map(|(from, to)| format!("rename {} to {}", written(from), written(to)));
         let absent = part.absent.iter().map(|name| format!("absent {}", written(&name.value)));
         let own = constants.chain(BTreeSet::from_iter(renames.chain(absent)));
         files.extend(own.map(|line| format!("{line} for {}", location(&part.read.location))));

@@ -69,8 +69,11 @@ impl Printed {
             Some(Bound::Above) => found > self.value,
             Some(Bound::AtLeast) => found >= self.value,
             None => {
+                // A spreadsheet prints 0.00 as 0 and 1.00 as 1, and neither stands for 0.48 or 0.52.
+                let is_bare = self.decimals <= 0 && !self.is_percentage && self.value.abs() <= 1.0;
+                let decimals = if is_bare { 2 } else { self.decimals };
                 // An exact half may be rounded either way, and binary fractions must not decide it.
-                let allowed = within.unwrap_or(0.0).max(0.5 * 10f64.powi(-self.decimals));
+                let allowed = within.unwrap_or(0.0).max(0.5 * 10f64.powi(-decimals));
                 (found - self.value).abs() <= allowed * (1.0 + 1e-9)
             }
         }

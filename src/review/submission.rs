@@ -49,10 +49,14 @@ impl Submission {
         })?;
         let manuscript = bundle.text(MANUSCRIPT).map(|text| Manuscript::parse(&text)).transpose();
         let template = |name: &String| Some((name.strip_prefix(TEMPLATES)?.to_owned(), bundle.text(name)?));
+        // An unedited copy shapes nothing, so it does not spare the report its check.
+        let is_edited = |(name, text): &(String, String)| {
+            report::TEMPLATES.iter().all(|(own, built_in)| own != name || built_in != text)
+        };
         Ok(Self {
             plan: bundle.text(&bundle.frozen_name()).map(|json| FrozenPlan::read(&json)).transpose()?,
             manuscript: manuscript.map_err(|error| Error(error.to_string()))?.unwrap_or_default(),
-            templates: bundle.files.keys().filter_map(template).collect(),
+            templates: bundle.files.keys().filter_map(template).filter(is_edited).collect(),
             stored: bundle.stored()?,
             bundle,
             text,

@@ -107,13 +107,17 @@ impl Review {
             (true, Some(_)) => Verdict::Reproduced,
             (true, None) => Verdict::Consistent,
         };
+        let mut summary = summary(recomputed, &comparison, &claims, problems.len());
+        if !submission.is_of_this_release() || !submission.templates.is_empty() {
+            summary += " The submitted report itself was not checked, and may print other numbers.";
+        }
         let mut findings = findings(submission, results);
         let waiver =
             |own: &crate::lang::Waiver| Waiver { finding: own.finding.value.clone(), reason: own.reason.clone() };
         Self {
             format_version: 1,
             verdict,
-            summary: summary(recomputed, &comparison, &claims, problems.len()),
+            summary,
             title: study.title.clone().unwrap_or_else(|| bundle.study.clone()),
             study: bundle.study.clone(),
             digest: digest(study),

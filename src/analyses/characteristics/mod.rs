@@ -123,7 +123,7 @@ fn describe<'a>(
     let (base, (level, rows)) = (planner.base, &grouping.groups[group]);
     let place =
         if grouping.partitions.is_some() { level.clone() } else { format!("group {} by {}", group + 1, grouping.by) };
-    let frame = match grouping.partitions.map(|partitions| &partitions[group]) {
+    let frame = match grouping.partitions.as_ref().map(|partitions| partitions[group]) {
         Some(partition) if partition.role == Role::Test => Source::Any(planner.frame(setup, partition)),
         Some(partition) => {
             let Learning { fit, calibration } = Learning::whole(base);
@@ -160,7 +160,7 @@ fn opening_rows(base: Population, grouping: &Grouping, starts: &[Row], blind: bo
     for (group, (rows, start)) in groups().zip(starts).enumerate() {
         let size = start.clone().with("variable", ()).with("label", unit).with("statistic", "n");
         sizes.push(size.with("count", rows.len()));
-        if blind && grouping.partitions.is_some_and(|partitions| partitions[group].role == Role::Test) {
+        if blind && grouping.partitions.as_ref().is_some_and(|partitions| partitions[group].role == Role::Test) {
             continue;
         }
         let subjects = tasks::subjects(base.cohort, rows);

@@ -2,7 +2,7 @@
 
 use super::Fields;
 use crate::analyses::Request;
-use crate::data::{Column, Levels, Partition};
+use crate::data::{Column, Levels, Partition, Role};
 use crate::lang::{Diagnostic, Expression, Node};
 use crate::learn::every_row;
 use crate::results::Row;
@@ -58,23 +58,32 @@ pub struct Grouping<'a> {
     /// Each group's level, and its rows of the cohort.
     pub groups: Vec<(String, Vec<u32>)>,
     /// The partitions that the groups are, if they are.
-    pub partitions: Option<&'a [Partition]>,
+    pub partitions: Option<Vec<&'a Partition>>,
     /// Such as "each part of the data".
     pub words: String,
 }
 
 impl<'a> Grouping<'a> {
     pub fn of_partitions(population: Population<'a>) -> Self {
-        let partitions = &population.cohort.partitions[..];
+        Self::of_these(population.cohort.partitions.iter().collect(), "each part of the data")
+    }
+
+    fn of_these(partitions: Vec<&'a Partition>, words: &str) -> Self {
         let groups = partitions.iter().map(|partition| (partition.name.clone(), partition.rows.clone())).collect();
-        Self { by: "partition", groups, partitions: Some(partitions), words: "each part of the data".to_owned() }
+        Self { by: "partition", groups, partitions: Some(partitions), words: words.to_owned() }
     }
 
     pub fn new(request: Request<'a>, planner: &Planner<'a>) -> Result<Self, Diagnostic> {
         let (base, cohort) = (planner.base, planner.base.cohort);
-        let Some(by) = request.settings.optional_text("by") else { return Ok(Self::of_partitions(base)) };
-        // The column may tell of the outcome, so a blind run keeps test rows out.
+        // A column that `by` or `variables` names may tell of the outcome, so a blind run keeps test rows out.
         let hides_tests = planner.blind && cohort.test_partitions().next().is_some();
+        let Some(by) = request.settings.optional_text("by") else {
+            if hides_tests && !request.settings.list("variables").is_empty() {
+                let seen = cohort.partitions.iter().filter(|partition| partition.role != Role::Test);
+                return Ok(Self::of_these(seen.collect(), "each part of the development data"));
+            }
+            return Ok(Self::of_partitions(base));
+        };
         let rows = if hides_tests { cohort.development_rows() } else { every_row(cohort.rows()) };
         let groups = groups(base, by, &rows)?.into_iter().map(|group| (group.level, select(&rows, &group.members)));
         let whole = if hides_tests { "the development data" } else { "the cohort" };

@@ -130,7 +130,13 @@ fn another_release_may_reword_but_not_renumber() {
         results["study"]["models"]["plain"]["method"] = json!("as it was once said");
     });
     forge(&editor, files.clone());
-    assert_says(&review(&editor, "--data received", "reproduced")["notes"], "of prespec 0.0.1");
+    let reworded = review(&editor, "--data received", "reproduced");
+    assert_says(&reworded["notes"], "of prespec 0.0.1");
+    assert_says(&reworded["summary"], "report itself was not checked");
+    let mut thinned = files.clone();
+    edit_json(&mut thinned, "results.json", |results| results["performance"]["late"]["all"] = json!({}));
+    forge(&editor, thinned);
+    assert_says(&review(&editor, "--data received", "differs")["differences"], "performance.late.all.plain");
     edit_json(&mut files, "results.json", |results| results["cohort"]["events"] = json!(11));
     forge(&editor, files);
     assert_eq!(at(&review(&editor, "--data received", "differs"), "differences.0.path"), "cohort.events");

@@ -156,3 +156,10 @@ fn datasets_keep_their_order_where_it_decides_the_order_of_levels() {
     let told = deviations(&compile(&format!("{first}{second}{rest}")), &compile(&format!("{second}{first}{rest}")));
     assert_eq!(told, ["the order of the datasets went from “a, b” to “b, a”; 1 model is affected"]);
 }
+
+#[test]
+fn the_order_of_two_renames_of_one_column_is_meaning() {
+    let (own, other) = ("rename AGE to age when year == 2019", "rename AGE to years");
+    let [first, second] = [format!("{own}\n{other}"), format!("{other}\n{own}")].map(|lines| edited(own, &lines));
+    assert_ne!(digest(&first), digest(&second));
+}

@@ -77,6 +77,7 @@ fn a_blind_run_is_the_same_whatever_the_test_outcomes() {
         variant narrow { cohort { include when x1 > 1 } }
         analysis by_outcome = characteristics(by = y)
         analysis by_site = characteristics(by = site)
+        analysis of_outcome = characteristics(variables = [x1, y])
         analysis gaps = missingness(by = y)
         analysis odds = odds_ratios(all)
         analysis folds = cross_validation(folds = 3)

@@ -158,3 +158,16 @@ fn a_frozen_plan_that_was_left_out_or_rewritten() {
     forge(&author, files);
     assert_says(&review(&author, "", "differs")["problems"], "the frozen plan was added, changed or removed");
 }
+
+#[test]
+fn an_edited_report_beside_unedited_templates() {
+    let author = unrun();
+    author.succeed("templates");
+    author.succeed("run");
+    author.succeed("bundle --to bundle.zip");
+    assert_eq!(review(&author, "", "consistent")["notes"], json!([]));
+    let mut files = unpack(&author);
+    edit_text(&mut files, "report.html", "400", "900");
+    forge(&author, files);
+    assert_says(&review(&author, "", "differs")["problems"], "do not give the submitted report.html");
+}

@@ -9,6 +9,7 @@ use super::planted::{Person, RARE_SITE, THRESHOLD, people, project};
 use crate::project::at;
 
 type Test<'a> = &'a dyn Fn(&Person) -> bool;
+type Trait = Box<dyn Fn(&Person) -> bool>;
 
 struct Reader<'a> {
     people: &'a [Person],
@@ -184,7 +185,7 @@ impl Reader<'_> {
         };
         (0..3).for_each(|step| ask(format!("step {step}"), &|person| leaves_at(person) == step));
         ask("unmatched".to_owned(), &|person| !person.is_linked);
-        let mut traits: Vec<(String, Box<dyn Fn(&Person) -> bool>)> = vec![
+        let mut traits: Vec<(String, Trait)> = vec![
             ("anyone".to_owned(), Box::new(|_| true)),
             ("odd".to_owned(), Box::new(|person| person.is_odd)),
             ("flagged".to_owned(), Box::new(|person| person.risk >= THRESHOLD)),

@@ -20,28 +20,42 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
         return candidates;
     }
     let tables: Vec<Matrix> = (0..prepared.tables()).map(|table| prepared.matrix(view, table, &columns)).collect();
-    let (weight, limit) = (subjects.unit_weight(), step.settings.number("p"));
+    let (weight, limit) = (subjects.unit_weight(), libm::log(step.settings.number("p")));
     let of_terms = |terms: &[usize]| {
         (0..columns.len()).filter(|&column| terms.contains(&columns[column].term)).collect::<Vec<_>>()
     };
-    // The candidates that would add to a regression on the kept terms, each with its median p-value over the imputations.
+    // The candidates that would add to a regression on the kept terms, each with its median log p over the imputations.
     let significant = |candidates: &[usize], kept: &[usize]| -> Vec<(usize, f64)> {
         let groups: Vec<Vec<usize>> = candidates.iter().map(|&term| of_terms(&[term])).collect();
         let test = |table| selection::added(table, &of_terms(kept), &groups, &subjects.outcome, &weight, None);
         let by_table: Vec<Vec<Option<f64>>> = tables.iter().map(test).collect();
         let median = |(position, &term): (usize, &usize)| {
-            let mut values: Vec<f64> = by_table.iter().map(|values| values[position].unwrap_or(1.0)).collect();
+            let mut values: Vec<f64> = by_table.iter().map(|values| values[position].unwrap_or(0.0)).collect();
             values.sort_by(f64::total_cmp);
             (term, values[values.len() / 2])
         };
         candidates.iter().enumerate().map(median).filter(|&(_, p)| p < limit).collect()
     };
+    // A product without its main effects would change with the zero of each scale, and could stand in for them.
+    let main_effects = |term: usize| -> Vec<usize> {
+        let Term::Interaction(first, second) = terms[term] else { return Vec::new() };
+        (0..terms.len()).filter(|&other| [[first], [second]].iter().any(|own| terms[other].features() == own)).collect()
+    };
+    let eligible = |candidates: &[usize], kept: &[usize]| -> Vec<usize> {
+        let may_enter = |term: &usize| main_effects(*term).iter().all(|main| kept.contains(main));
+        candidates.iter().copied().filter(may_enter).collect()
+    };
     if step.name == "univariable" {
-        return significant(&candidates, &[]).into_iter().map(|(term, _)| term).collect();
+        let alone: Vec<usize> = significant(&eligible(&candidates, &[]), &[]).iter().map(|&(term, _)| term).collect();
+        let stays = |&term: &usize| match &main_effects(term)[..] {
+            [] => alone.contains(&term),
+            beside => !significant(&[term], beside).is_empty(),
+        };
+        return eligible(&candidates, &alone).into_iter().filter(stays).collect();
     }
     let mut kept = Vec::new();
     while let Some((entering, _)) =
-        significant(&candidates, &kept).into_iter().min_by(|left, right| left.1.total_cmp(&right.1))
+        significant(&eligible(&candidates, &kept), &kept).into_iter().min_by(|left, right| left.1.total_cmp(&right.1))
     {
         kept.push(entering);
         candidates.retain(|&term| term != entering);

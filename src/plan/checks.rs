@@ -19,6 +19,21 @@ pub fn of_study(study: &Study) -> Vec<Diagnostic> {
             }
         }
     }
+    // Its results would equal the study's, and so seem to confirm them.
+    for (name, variant) in &study.variants {
+        let is_retuned = |(model, own, _): (&String, &Model, &Call)| {
+            variant
+                .study
+                .models
+                .get(model)
+                .is_some_and(|new| new.procedure.get("tuning") != own.procedure.get("tuning"))
+        };
+        if fitted(study).any(is_retuned) {
+            let message = format!("`{name}` changes `tuning`, but a variant keeps the settings that the study tuned");
+            let hint = "give a second model its own: `model other = … { tuning = cv(…) }`";
+            problems.push(Diagnostic::error(variant.span, message).hint(hint));
+        }
+    }
     for analysis in study.analyses.values() {
         let mut outcome = (analyses::find(&analysis.call.name).check)(&analysis.call.settings, study);
         if !super::asked_best(analysis).is_empty() && !share_tuning(study) {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::{Model, ModelKind, OutcomeRule, Study};
+use crate::lang::{Model, ModelKind, OutcomeRule, Study, Term};
 use crate::learn::learners;
 use crate::schema::{Call, Settings, Value};
 use crate::stats::Metric;
@@ -65,7 +65,13 @@ fn selection(study: &Study, steps: &Value) -> String {
         ),
     };
     let steps: Vec<String> = steps.items().iter().filter_map(Value::call).map(step).collect();
-    format!("Predictors were selected afresh within every fit, by {}.", steps.join(", and then by "))
+    let mut terms = study.scenarios.values().flat_map(|scenario| &scenario.terms);
+    let hierarchy = if terms.any(|term| matches!(term, Term::Interaction(..))) {
+        " An interaction was kept only beside both of its main effects."
+    } else {
+        ""
+    };
+    format!("Predictors were selected afresh within every fit, by {}.{hierarchy}", steps.join(", and then by "))
 }
 
 fn tuning(study: &Study, settings: &Settings) -> String {

@@ -23,18 +23,27 @@ pub fn critical_value(degrees_of_freedom: Option<f64>) -> f64 {
 }
 
 pub fn chi_squared_tail(statistic: f64, degrees_of_freedom: f64) -> f64 {
-    let (a, x) = (degrees_of_freedom / 2.0, statistic / 2.0);
+    let x = statistic / 2.0;
     if x <= 0.0 || x.is_infinite() {
         return f64::from(x <= 0.0);
     } else if degrees_of_freedom == 1.0 {
         return erfc(x.sqrt());
     }
-    let front = exp(a * log(x) - x - lgamma(a));
+    exp(log_chi_squared_tail(statistic, degrees_of_freedom))
+}
+
+/// Of a finite statistic. It tells apart tails that are too small for a number to hold.
+pub fn log_chi_squared_tail(statistic: f64, degrees_of_freedom: f64) -> f64 {
+    if statistic <= 0.0 {
+        return 0.0;
+    }
+    let (a, x) = (degrees_of_freedom / 2.0, statistic / 2.0);
+    let front = a * log(x) - x - lgamma(a);
     if x < a + 1.0 {
         let terms = (1..).scan(1.0 / a, |term, n| Some(std::mem::replace(term, *term * x / (a + f64::from(n)))));
-        1.0 - front * terms.take_while(|term| term * a > 1e-17).sum::<f64>()
+        log1p(-exp(front) * terms.take_while(|term| term * a > 1e-17).sum::<f64>())
     } else {
-        front / continued_fraction(x + 1.0 - a, |n| (n * (a - n), x + 1.0 - a + 2.0 * n))
+        front - log(continued_fraction(x + 1.0 - a, |n| (n * (a - n), x + 1.0 - a + 2.0 * n)))
     }
 }
 

@@ -1,13 +1,14 @@
 //! Tests for choosing predictors. They are score tests, which need no fit for each candidate and survive separation.
+//! They give the logarithm of p, since in a large sample every strong predictor's p rounds to zero.
 
 use rayon::prelude::*;
 
 use super::Outcome;
-use super::distribution::chi_squared_tail;
+use super::distribution::log_chi_squared_tail;
 use super::inference::Unpenalised;
 use crate::kernels::Matrix;
 
-/// The p-value of each candidate on its own. A candidate is a group of columns of `x`, such as a category's levels.
+/// Log p of each candidate on its own. A candidate is a group of columns of `x`, such as a category's levels.
 /// For a category this is Pearson's chi-squared test, or nearly the log-rank test; for a number it is nearly the t test.
 pub fn univariable(
     x: &Matrix,
@@ -19,7 +20,7 @@ pub fn univariable(
     added(x, &[], candidates, outcome, weight, cluster)
 }
 
-/// The p-value for adding each candidate to a model of the `kept` columns, or `None` where it would add nothing.
+/// Log p for adding each candidate to a model of the `kept` columns, or `None` where it would add nothing.
 /// Clusters or unequal weights bring a sandwich variance.
 pub fn added(
     x: &Matrix,
@@ -32,10 +33,11 @@ pub fn added(
     let kept = x.select_columns(kept);
     let Ok(model) = Unpenalised::new(&kept, outcome, weight) else { return vec![None; candidates.len()] };
     let (scores, robust) = (model.scores(), cluster.is_some() || model.is_weighted());
-    let p_value = |columns: &Vec<usize>| {
+    let log_p = |columns: &Vec<usize>| {
         let added = x.select_columns(columns);
         let test = if robust { scores.robust_test(&added, cluster) } else { scores.test(&added) };
-        (test.degrees > 0 && test.statistic.is_finite()).then(|| chi_squared_tail(test.statistic, test.degrees as f64))
+        (test.degrees > 0 && test.statistic.is_finite())
+            .then(|| log_chi_squared_tail(test.statistic, test.degrees as f64))
     };
-    candidates.par_iter().map(p_value).collect()
+    candidates.par_iter().map(log_p).collect()
 }

@@ -5,6 +5,7 @@ mod published;
 mod reference;
 mod refitting;
 mod refusals;
+mod selecting;
 
 use serde_json::{Value, json};
 

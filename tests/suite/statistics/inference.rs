@@ -1,7 +1,7 @@
 //! Tests, regression inference, pooling and summaries, against R.
 
 use prespec::kernels::Matrix;
-use prespec::stats::distribution::{chi_squared_tail, critical_value, f_tail, two_sided};
+use prespec::stats::distribution::{chi_squared_tail, critical_value, f_tail, log_chi_squared_tail, two_sided};
 use prespec::stats::{Inference, Status, Undefined, delong, describe, holm, random_effects, rubin, selection, spline};
 
 use super::{R, all_close, binary, cases, close, column, design, followed, number, numbers};
@@ -29,6 +29,10 @@ fn tails_and_critical_values_equal_r() {
     check("chi_squared_at_3", |degrees| chi_squared_tail(3.0, degrees));
     check("chi_squared_at_200", |degrees| chi_squared_tail(200.0, degrees));
     check("f_at_2.5", |degrees| f_tail(2.5, 3.0, Some(degrees)));
+    // At 2k degrees of freedom the tail at 2x is exp(−x) times the first k terms of exp(x).
+    close(log_chi_squared_tail(3.0, 2.0), -1.5, 1e-12);
+    close(log_chi_squared_tail(5000.0, 4.0), 2501.0_f64.ln() - 2500.0, 1e-9);
+    close(log_chi_squared_tail(0.0, 1.0), 0.0, 1e-12);
     close(two_sided(10.0, None), 1.524e-23, 1e-26);
     assert_eq!([0.0, f64::INFINITY].map(|t| two_sided(t, Some(5.0))), [1.0, 0.0]);
 }
@@ -99,11 +103,14 @@ fn a_separated_or_aliased_coefficient_is_no_estimate() {
 #[test]
 fn selection_tests_equal_rao_and_pearson() {
     let (x, candidates) = (predictors(), [vec![1], vec![2, 3]]);
-    let alone: Vec<f64> =
-        selection::univariable(&x, &candidates, &binary(), &[3.0; 240], None).into_iter().flatten().collect();
+    let alone: Vec<f64> = selection::univariable(&x, &candidates, &binary(), &[3.0; 240], None)
+        .into_iter()
+        .flatten()
+        .map(f64::exp)
+        .collect();
     all_close(&alone, &numbers(&R["regression"]["univariable"]), 1e-8);
     let added = selection::added(&x, &[0], &[vec![2, 3], vec![0]], &binary(), &[1.0; 240], None);
-    close(added[0].unwrap(), number(&R["regression"]["added"]), 1e-7);
+    close(added[0].unwrap().exp(), number(&R["regression"]["added"]), 1e-7);
     assert_eq!(added[1], None);
 }
 

@@ -92,8 +92,8 @@ fn a_grid_value_costs_its_own_folds_and_the_final_fit_if_it_wins() {
     project.edit("a.study", "logistic(c", "logistic(l1 = 1, c");
     project.run("");
     let losing = rerun(&project, "a.study", "0.0003)", "0.0003, 0.0002)", &[("holdout", 5)]);
-    // Its folds, its score, and the two tasks that pick the winner.
-    assert_eq!((&losing["fits"], &losing["computed"]), (&5.into(), &8.into()));
+    // Its folds, its score, and the task that picks the winner, whose unchanged answer stops the change.
+    assert_eq!((&losing["fits"], &losing["computed"]), (&5.into(), &7.into()));
     assert_eq!(rerun(&project, "a.study", "0.0002)", "0.0002, 1)", &[("holdout", 5)])["fits"], 6);
     assert_eq!(at(&project.results(), "models.all.ridge.settings.c"), 1);
 }

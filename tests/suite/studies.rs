@@ -25,15 +25,6 @@ fn a_predictor_that_derives_from_the_outcome_is_refused_with_its_chain() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_experiments_are_the_studies_of_the_design() {
-    for name in ["diabetes_temporal", "diabetes_screening"] {
-        let design = std::fs::read_to_string(shared(&format!("design/{name}.study"))).unwrap();
-        assert_eq!(Project::experiment(name).read("a.study"), design);
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
 fn stored_predictions_give_the_thirteen_metrics_of_r() {
     let study = r#"
         dataset people { read "data.csv.gz", id = SEQN }

@@ -12,7 +12,6 @@ import copy
 import json
 import math
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -27,7 +26,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
-from timing import SHARED, header, row
+from timing import SHARED, header, measure, row
 
 Array = NDArray[np.float64]
 Script = dict[str, Any]
@@ -169,7 +168,7 @@ def time_peer(peer: Any, learner: str, threads: int, patience: float, table: Tab
 def time_ours(program: Path, model: str, threads: int, patience: float, table: Table) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         table.write(path := Path(folder) / "table")
-        result = json.loads(subprocess.check_output([program, path, model, str(threads), str(patience)]))
+        result = json.loads(measure(program, path, model, str(threads), str(patience)).stdout)
     return result["seconds"], table.held_out.auc(np.array(result["scores"]))
 
 

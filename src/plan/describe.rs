@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Checked, has_best, procedure_words};
+use super::{Checked, has_best, procedure_words, saved};
 use crate::lang::{self, Expression, JoinKind, ModelKind, OutcomeRule, SingleCluster, SplitRule, Study, Term, written};
 use crate::learn::learners;
 use crate::results::{self, Description};
@@ -137,22 +137,22 @@ fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDe
             given(
                 "saved",
                 format!("{file:?}"),
-                format!("a model that another study exported as {file}, applied unchanged"),
+                saved::method(file, &checked.saved[name]),
             )
         }
     };
     let fitted = if let ModelKind::Learner(call) = &model.kind { Some(call) } else { None };
     let rivals = study.models.values().filter(|model| matches!(model.kind, ModelKind::Learner(_))).count();
     let competes = rivals > 1 && study.scenarios.keys().any(|scenario| has_best(study, scenario));
+    let is_scored = competes || fitted.is_some_and(|call| call.candidates().len() > 1);
+    // A threshold that this study fixes replaces the file's.
+    let mut procedure = checked.saved.get(name).map(saved::sentences).unwrap_or_default();
+    procedure.extend(procedure_words::sentences(study, model, is_scored));
     results::ModelDescription {
         label: label(name, &model.label),
         fitted: fitted.is_some(),
         rebalances: fitted.is_some_and(|call| learners::traits(call).rebalances),
-        procedure: procedure_words::sentences(
-            study,
-            model,
-            competes || fitted.is_some_and(|call| call.candidates().len() > 1),
-        ),
+        procedure,
         learner,
         call,
         method,
@@ -183,6 +183,7 @@ fn dataset(dataset: &lang::Dataset) -> results::Dataset {
         };
         sentences.insert(format!("{files} joined one to one on {}, keeping rows with no match.", id.value));
     }
+    let mut files_by_cells = IndexMap::<String, IndexSet<String>>::new();
     for part in &dataset.parts {
         let part_name = file(&part.read);
         sentences.extend(part.joins.iter().filter_map(|join| match &join.kind {
@@ -211,10 +212,16 @@ fn dataset(dataset: &lang::Dataset) -> results::Dataset {
                 names(&part.absent)
             )
         }));
-        let sources = [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source));
-        sentences.extend(sources.filter_map(|source| {
-            Some(format!("In {}, the cells {} were treated as missing.", file(source), source.options.get("missing")?))
-        }));
+        for source in [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source)) {
+            if let Some(cells) = source.options.get("missing").filter(|cells| !cells.items().is_empty()) {
+                let cells = lang::list(cells.items().iter().map(ToString::to_string).collect(), "or");
+                files_by_cells.entry(cells).or_default().insert(file(source));
+            }
+        }
+    }
+    for (cells, files) in files_by_cells {
+        let files = lang::list(files.into_iter().collect(), "and");
+        sentences.insert(format!("In {files}, cells that held {cells} were treated as missing."));
     }
     for missing in &dataset.missing {
         let codes: Vec<String> = missing.codes.iter().map(ToString::to_string).collect();

@@ -3,14 +3,17 @@
 use indexmap::IndexMap;
 
 use super::rules;
-use crate::data::read::{Record, Sources};
+use crate::data::read::{Cause, Record, Sources};
 use crate::data::{Cohort, Column, Role};
 use crate::lang::{Diagnostic, Expression, Literal, ModelKind, Node, OutcomeRule, Span, Study, list, written};
-use crate::learn::Scale;
+use crate::learn::{Filler, Scale};
 use crate::tasks::model_file::Input;
 use crate::tasks::{ModelFile, feature};
 
 type Files = IndexMap<String, ModelFile>;
+
+const RUN_FIRST: &str = "run the study that fits it, which writes `NAME-results/models/SCENARIO.MODEL.model`; \
+    the path starts at this study's own folder";
 
 /// Reads each `saved` model, and makes the study and its variants ask for its predictors.
 pub fn load(study: &mut Study, sources: &Sources) -> Result<(Files, Vec<Record>), Vec<Diagnostic>> {
@@ -18,7 +21,11 @@ pub fn load(study: &mut Study, sources: &Sources) -> Result<(Files, Vec<Record>)
     for (name, model) in study.models.clone() {
         let ModelKind::Saved(path) = &model.kind else { continue };
         let problem = |cause: String| vec![Diagnostic::error(path.span, cause)];
-        let (bytes, record) = sources.bytes(&path.value).map_err(|error| problem(error.to_string()))?;
+        let (bytes, record) = sources.bytes(&path.value).map_err(|error| {
+            let is_absent = *error.cause == Cause::NotFound;
+            let hint = if is_absent { Some(RUN_FIRST.to_owned()) } else { error.hint() };
+            vec![Diagnostic { hint, ..Diagnostic::error(path.span, error.to_string()) }]
+        })?;
         let file =
             ModelFile::from_bytes(&bytes).map_err(|error| problem(format!("cannot use {}: {error}", record.name)))?;
         problems.extend(of_outcome(study, &name, &file, path.span));
@@ -30,6 +37,31 @@ pub fn load(study: &mut Study, sources: &Sources) -> Result<(Files, Vec<Record>)
         records.push(record);
     }
     if problems.is_empty() { Ok((files, records)) } else { Err(problems) }
+}
+
+/// What the model is, as a noun phrase for the methods section.
+pub fn method(name: &str, file: &ModelFile) -> String {
+    let labels = list(file.about.predictors.iter().map(|input| input.label.clone()).collect(), "and");
+    let inputs = if file.about.predictors.is_empty() { "no predictor" } else { &labels };
+    format!("a model that another study exported as {name}, applied unchanged to {inputs}")
+}
+
+/// The steps that the file brings with it, in sentences for the methods section.
+pub fn sentences(file: &ModelFile) -> IndexMap<String, String> {
+    let filler = match file.fit.encoder.filler {
+        Filler::Typical(_) => "its median or most common level in the data",
+        Filler::Conditional(_) => "its expected value given the participant's other predictors, as learned from the data",
+    };
+    let impute = format!("A missing predictor was replaced by {filler} on which the existing model was developed.");
+    let threshold = file.about.finish.threshold.map(|threshold| {
+        let rounded = format!("{threshold:.3e}").parse().unwrap_or(threshold);
+        format!(
+            "A participant was classed as positive when their predicted risk was at or above {rounded}, \
+             the threshold that came with the existing model."
+        )
+    });
+    let steps = [("impute", Some(impute)), ("threshold", threshold)];
+    steps.into_iter().filter_map(|(step, sentence)| Some((step.to_owned(), sentence?))).collect()
 }
 
 fn ask_for(study: &mut Study, input: &Input, span: Span) {

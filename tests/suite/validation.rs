@@ -4,6 +4,7 @@
 mod bootstrap;
 mod centres;
 mod clinical;
+mod experiments;
 mod imputation;
 mod persons;
 mod registry;

@@ -138,7 +138,14 @@ fn remarks(profiles: &[Profile], sheet: &Sheet) -> Vec<String> {
         (!cells.is_empty()).then(|| cells.join(", "))
     };
     let suspected = |profile: &Profile| Some(format!("{}  # {}", profile.missing_line()?, tally(&profile.suspected)?));
+    let has_text = profiles.iter().any(|profile| profile.kind != "number" && !profile.taken_as_missing.is_empty());
+    let is_one_padded_column = matches!(&sheet.header[..], [only] if only.contains("  "));
+    let positions = "--with 'positions = { id: [1, 6], died: 16 }'";
     let sections = [
+        (
+            "This looks like fixed-width text with no header. Give each column's first and last character, as in:",
+            is_one_padded_column.then(|| positions.to_owned()).into_iter().collect(),
+        ),
         (
             "Not read, as they have no name:",
             sheet.unnamed.iter().map(|place| format!("column {place}, counted from the left")).collect(),
@@ -148,7 +155,11 @@ fn remarks(profiles: &[Profile], sheet: &Sheet) -> Vec<String> {
             sheet.passed_over.iter().map(|(row, text)| format!("row {row}: {text}")).collect(),
         ),
         (
-            "Read as missing. Where NA is a real level of a text column, add the option `keep = [\"NA\"]`:",
+            if has_text {
+                "Read as missing. Where NA is a real level of a text column, add the option `keep = [\"NA\"]`:"
+            } else {
+                "Read as missing:"
+            },
             about(&|profile| tally(&profile.taken_as_missing)),
         ),
         (

@@ -102,7 +102,8 @@ impl Compiler<'_> {
         Some(Form::Applied(name.value.clone(), values, Box::new(Tree { form: body, span })))
     }
 
-    /// Replaces each `{name}` by the constant's value. A doubled brace is one brace, and any other stays as it is.
+    /// Replaces each `{name}` by the constant's value. A doubled brace is one brace. Any other stays as it is,
+    /// unless it opens what looks like a calculation with a constant.
     fn interpolate(&mut self, template: &str, span: Span, bindings: &Bindings) -> Option<String> {
         let (mut text, mut rest) = (String::new(), template);
         while let Some(position) = rest.find(['{', '}']).filter(|_| text.len() <= limits::TEXT_BYTES) {
@@ -110,9 +111,13 @@ impl Compiler<'_> {
             text.push_str(&rest[..position]);
             let length = after.find(['{', '}']).unwrap_or(0);
             let name = &after[..length];
-            if brace == "{" && after[length..].starts_with('}') && is_identifier(name) {
+            let is_enclosed = brace == "{" && after[length..].starts_with('}');
+            let first = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or(name);
+            if is_enclosed && is_identifier(name) {
                 text.push_str(&self.placeholder(name, span, bindings)?);
                 rest = &after[length + 1..];
+            } else if is_enclosed && (bindings.contains_key(first) || self.definitions.contains_key(first)) {
+                return self.problems.refuse(problem::computed_placeholder(span, name));
             } else {
                 text.push_str(brace);
                 rest = after.strip_prefix(brace).unwrap_or(after);

@@ -170,7 +170,11 @@ impl Compiler<'_> {
             Form::Call(name, _) if name.value == "c" => {
                 misfit.hint(if place.tunable { problem::USE_TUNE } else { problem::USE_LIST })
             }
+            Form::Name(name) if place.name == "models" && self.scope.scenarios.contains_key(name) => {
+                problem::scenario_for_model(span, name)
+            }
             Form::Name(name) | Form::Call(Name { value: name, .. }, _) => {
+                let wanted = if let Kind::List(item) = kind { describe_kind(item) } else { wanted };
                 let misfit = match names_declaration(kind) {
                     true if tree.name().is_some() => problem::undeclared(span, name, &wanted, alternatives(&words)),
                     _ => misfit,

@@ -28,6 +28,8 @@ problems! {
     too_many_arguments(owner, names) => "`{owner}` takes no more arguments", "it is written `{owner}({names})`; a list goes in `[ ]`";
     wrong_value(name, wanted) => "`{name}` cannot take this value", "write {wanted}";
     undeclared(name, wanted, names) => "`{name}` is not {wanted}", "this study offers {names}";
+    scenario_for_model(name) => "`{name}` is a scenario, and a model is wanted here",
+        "write `scenario = {name}` for each of its models, or `best({name})` for the best of them";
     bad_key() => "this cannot name an entry", "write a name, or text in quotation marks";
     not_tunable() => "`tune` can only be a whole setting of a learner",
         "write one value here; to search lists, write `tune([32], [64, 32])`";

@@ -3,6 +3,8 @@
 problems! {
     unknown_column(name) => "the data have no column `{name}`", "`prespec describe FILE` lists a file's columns";
     unknown_function(name, functions) => "there is no function `{name}`", "use {functions}";
+    computed_placeholder(inside) => "only a name can stand in a string's braces, and not `{inside}`",
+        "pass the value to a function, as in `let file(year) = \"visits_{{year}}.csv\"` and `read file(start + 1)`";
     unknown_placeholder(name) => "this string uses `{{{name}}}`, but no constant has that name",
         "define it with `let {name} = …`, or write `{{{{{name}}}}}` to keep the braces";
     unknown_base(name) => "`{name}` names nothing that this block can replace",

@@ -62,3 +62,11 @@ fn wrong_arguments_are_named() {
     project.refuse("describe data.csv regoin", "did you mean `region`?");
     project.refuse("describe data.csv --with shet=1", "did you mean `sheet`?");
 }
+
+#[test]
+fn fixed_width_text_is_pointed_out() {
+    let rows = "41475         10   ..                     147146\n41476         2.   ..                     .  .\n";
+    let project = Project::new("").file("deaths.dat", rows.repeat(20)).file("data.csv", PATIENTS);
+    assert!(project.succeed("describe deaths.dat").stdout.contains("positions = {"));
+    assert!(!project.succeed("describe data.csv").stdout.contains("positions = {"));
+}

@@ -77,3 +77,23 @@ fn a_number_made_from_its_namesake_must_be_declared() {
         project.succeed("check b.study");
     }
 }
+
+#[test]
+fn the_report_states_the_imputation_and_the_threshold_that_came_with_it() {
+    let project = Project::simulated(300, "model plain = logistic() { threshold = 0.25 }");
+    let study = ["dataset d { read \"data.csv\" }\n", BINARY, "model old = saved(\"out/models/all.plain.model\")\n"].concat();
+    project.write("b.study", &study);
+    project.refuse("check b.study", "run the study that fits it");
+    project.run("a.study");
+    project.succeed("run b.study --out again");
+    let report = project.read("again/report.md");
+    for words in ["applied unchanged to x1", "replaced by its median", "0.25, the threshold that came with"] {
+        assert!(report.contains(words), "{words}");
+    }
+    assert!(!report.contains("No threshold was set") && !report.contains("Nothing was imputed"));
+
+    project.write("b.study", study + "procedure { threshold = 0.4 }\n");
+    project.succeed("run b.study --out again");
+    let report = project.read("again/report.md");
+    assert!(report.contains("0.4, a threshold fixed in advance") && !report.contains("that came with"));
+}

@@ -16,7 +16,7 @@ fn each_hospital_left_out_has_the_auc_of_r() {
     for (hospital, auc) in
         [("Cleveland", 0.869056), ("Budapest", 0.887445), ("Switzerland", 0.716304), ("Long Beach", 0.748651)]
     {
-        let found = row(&results, "hospitals.rows", json!({ "model": "logistic", "group": hospital, "metric": "auc" }));
+        let found = row(&results, "hospitals.rows", json!({ "model": "logistic", "level": hospital, "metric": "auc" }));
         assert_near(number(found, "estimate"), auc, 1e-5);
     }
 }

@@ -134,11 +134,7 @@ fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDe
         }
         ModelKind::Saved(path) => {
             let file = path.value.rsplit(['/', '\\']).next().unwrap_or_default();
-            given(
-                "saved",
-                format!("{file:?}"),
-                saved::method(file, &checked.saved[name]),
-            )
+            given("saved", format!("{file:?}"), saved::method(file, &checked.saved[name]))
         }
     };
     let fitted = if let ModelKind::Learner(call) = &model.kind { Some(call) } else { None };

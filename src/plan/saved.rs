@@ -50,7 +50,9 @@ pub fn method(name: &str, file: &ModelFile) -> String {
 pub fn sentences(file: &ModelFile) -> IndexMap<String, String> {
     let filler = match file.fit.encoder.filler {
         Filler::Typical(_) => "its median or most common level in the data",
-        Filler::Conditional(_) => "its expected value given the participant's other predictors, as learned from the data",
+        Filler::Conditional(_) => {
+            "its expected value given the participant's other predictors, as learned from the data"
+        }
     };
     let impute = format!("A missing predictor was replaced by {filler} on which the existing model was developed.");
     let threshold = file.about.finish.threshold.map(|threshold| {

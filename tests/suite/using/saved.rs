@@ -81,7 +81,8 @@ fn a_number_made_from_its_namesake_must_be_declared() {
 #[test]
 fn the_report_states_the_imputation_and_the_threshold_that_came_with_it() {
     let project = Project::simulated(300, "model plain = logistic() { threshold = 0.25 }");
-    let study = ["dataset d { read \"data.csv\" }\n", BINARY, "model old = saved(\"out/models/all.plain.model\")\n"].concat();
+    let study =
+        ["dataset d { read \"data.csv\" }\n", BINARY, "model old = saved(\"out/models/all.plain.model\")\n"].concat();
     project.write("b.study", &study);
     project.refuse("check b.study", "run the study that fits it");
     project.run("a.study");

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::fault::{Fault, Result, emit, tell};
 use crate::data::Column;
 use crate::data::read::{self, Sheet};
+use crate::lang::folded;
 use crate::learn::Frame;
 use crate::plan::{cell, rules};
 use crate::stats::Predictions;
@@ -60,6 +61,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     })?;
     let ids = match &arguments.id {
         Some(id) => vec![id.clone()],
+        None if model.about.ids.iter().any(|id| folded(id) == "id") => model.about.ids.clone(),
         None => [&model.about.ids[..], &["id".to_owned()]].concat(),
     };
     let mut scoring = Scoring { arguments, model: &model, inputs: &inputs, ids: &ids, tally: Tally::new(&model) };

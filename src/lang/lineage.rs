@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Expression, JoinKind, Node, Span, Study, Summary};
+use super::{Expression, JoinKind, Node, Span, Study, Summary, folded};
 
 /// A shortest route from an expression to a column of the files.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,6 +44,12 @@ impl Study {
             Chain { column: column.to_owned(), table: table.map(str::to_owned), span, links }
         };
         search.columns.iter().map(chain).collect()
+    }
+
+    /// What tells one column from another. Loading never reads a column under two spellings, so with the data they are
+    /// two columns. Without the data they count as one.
+    pub fn column_identity(&self, name: &str) -> String {
+        if self.is_bound { name.to_owned() } else { folded(name) }
     }
 
     /// Every column, variable and summary that the expressions depend on.

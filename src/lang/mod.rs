@@ -33,5 +33,5 @@ use print::Precedence;
 pub use print::{band_names, parse_date, written};
 pub use render::render;
 pub use study::*;
-pub use suggest::{list, nearest};
+pub use suggest::{folded, list, nearest};
 pub use syntax::sections::KEYWORDS;

@@ -21,6 +21,11 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// What the spellings of a column's name in every letter case have in common.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase()
+}
+
 /// "a, b or c", cut short where there are many.
 pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
     const SHOWN: usize = 24;

@@ -38,7 +38,13 @@ fn check(study: &Study) -> Vec<Concern> {
     }
     let concern = |(name, expression)| {
         let behind = study.names_behind([expression]);
-        let (column, &(role, span)) = behind.iter().find_map(|column| design.get_key_value(column.as_str()))?;
+        let respelled = || {
+            let columns: Vec<_> =
+                study.lineage(expression).iter().map(|chain| study.column_identity(&chain.column)).collect();
+            design.iter().find(|(column, _)| columns.contains(&study.column_identity(column)))
+        };
+        let exact = behind.iter().find_map(|column| design.get_key_value(column.as_str()));
+        let (column, &(role, span)) = exact.or_else(respelled)?;
         let message = match name == *column {
             true => format!("the predictor `{name}` gives {role}"),
             false => format!("the predictor `{name}` derives from `{column}`, which gives {role}"),

@@ -22,7 +22,7 @@ pub const RULE: Rule = Rule {
 
 fn check(study: &Study) -> Vec<Concern> {
     let defining = study.outcome.expressions().into_iter().rev().flat_map(|expression| study.lineage(expression));
-    let key = |chain: &Chain| (chain.table.clone(), chain.column.clone());
+    let key = |chain: &Chain| (chain.table.clone(), study.column_identity(&chain.column));
     let defining: IndexMap<_, Chain> = defining.map(|chain| (key(&chain), chain)).collect();
     let predictors = predictors(study).map(|(name, expression)| (format!("the predictor `{name}`"), expression));
     let given = study.models.iter().flat_map(|(name, model)| {

@@ -103,8 +103,10 @@ impl<'a> Inputs<'a> {
                 }
             }
         }
+        let columns: Vec<String> = is_text.keys().chain(ids).cloned().collect();
         Ok(Wanted {
-            columns: Some(is_text.keys().chain(ids).cloned().collect()),
+            spellings: columns.clone(),
+            columns: Some(columns),
             keys: ids.iter().filter(|id| !is_text.contains_key(*id)).cloned().collect(),
             missing,
             text: is_text.into_iter().filter_map(|(name, is_text)| is_text.then_some(name)).collect(),

@@ -20,18 +20,26 @@ pub struct Input {
 /// By dataset and by part: what `read` gave, and then each join.
 pub type Inputs = Vec<Vec<Vec<Input>>>;
 
-/// With nothing `used`, only the headers.
-pub fn read_all(study: &Study, sources: &Sources, used: Option<&Used>) -> Result<Inputs, Errors> {
+/// Unless it `decodes`, only the headers.
+pub fn read_all(study: &Study, sources: &Sources, used: &Used, decodes: bool) -> Result<Inputs, Errors> {
     let read_dataset = |dataset: &Dataset| {
-        let parts =
-            all(dataset.parts.par_iter().map(|part| read_part(dataset, part, sources, used)).collect::<Vec<_>>())?;
+        let read = |part: &Part| {
+            read_part(dataset, part, sources, decodes.then_some(used), &used::spellings(study, dataset, part, used))
+        };
+        let parts = all(dataset.parts.par_iter().map(read).collect::<Vec<_>>())?;
         check_names(dataset, &parts)?;
         Ok(parts)
     };
     all(study.datasets.par_iter().map(read_dataset).collect::<Vec<_>>())
 }
 
-fn read_part(dataset: &Dataset, part: &Part, sources: &Sources, used: Option<&Used>) -> Result<Vec<Input>, Errors> {
+fn read_part(
+    dataset: &Dataset,
+    part: &Part,
+    sources: &Sources,
+    used: Option<&Used>,
+    spellings: &[String],
+) -> Result<Vec<Input>, Errors> {
     let mut names = Vec::new();
     if let Some(used) = used {
         names.extend(used.keys().filter(|name| !dataset.variables.contains_key(*name)).cloned());
@@ -48,7 +56,8 @@ fn read_part(dataset: &Dataset, part: &Part, sources: &Sources, used: Option<&Us
         files.push((&join.source, own));
     }
     let read = |(source, own): &(&Source, Option<Vec<String>>)| {
-        read_file(dataset, part, source, sources, own.as_ref().unwrap_or(&names)).map_err(|error| vec![error])
+        read_file(dataset, part, source, sources, own.as_ref().unwrap_or(&names), spellings)
+            .map_err(|error| vec![error])
     };
     all(files.par_iter().map(read).collect::<Vec<_>>())
 }
@@ -59,6 +68,7 @@ fn read_file(
     source: &Source,
     sources: &Sources,
     names: &[String],
+    spellings: &[String],
 ) -> Result<Input, Diagnostic> {
     let renamed =
         |name: &str| part.renames.iter().find(|(from, _)| from.value == name).map_or(name, |(_, to)| to).to_owned();
@@ -70,6 +80,7 @@ fn read_file(
     let mut wanted = Wanted {
         columns: Some(names.iter().flat_map(origins).collect()),
         keys: used::keys(dataset).iter().flat_map(origins).collect(),
+        spellings: spellings.to_vec(),
         ..Wanted::default()
     };
     for name in wanted.columns.iter().flatten() {

@@ -6,6 +6,8 @@ mod part;
 mod summarise;
 mod used;
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
@@ -17,7 +19,7 @@ use super::evaluate::{Columns, Evaluator, Values, types};
 use super::read::Sources;
 use super::table::{Block, place};
 use super::{Column, Levels, Table};
-use crate::lang::{self, Dataset, Diagnostic, JoinKind, Located, Span, Study};
+use crate::lang::{self, Dataset, Diagnostic, JoinKind, Located, Span, Study, folded};
 
 type Errors = Vec<Diagnostic>;
 
@@ -28,8 +30,9 @@ const DATASET: &str = "dataset";
 /// `lang::bind` to report.
 pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
     let mut used = used::by_study(study);
-    used.extend(unexcepted(study, sources)?.into_iter().filter(|(name, _)| !used.contains_key(name)).collect::<Used>());
-    let inputs = files::read_all(study, sources, Some(&used))?;
+    let others = unexcepted(study, sources, &used)?;
+    used.extend(others.into_iter().filter(|(name, _)| !used.contains_key(name)).collect::<Used>());
+    let inputs = files::read_all(study, sources, &used, true)?;
     let mut records = Vec::new();
     for input in inputs.iter().flatten().flatten() {
         if !records.contains(&input.record) {
@@ -89,14 +92,17 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
 
 /// What `columns(except = […])` stands for, from the files' headers: an excepted column is never decoded.
 /// Ids, persons, and columns that are private to a dataset are no part of it.
-fn unexcepted(study: &Study, sources: &Sources) -> Result<Used, Errors> {
+fn unexcepted(study: &Study, sources: &Sources, named: &Used) -> Result<Used, Errors> {
     let exceptions = used::exceptions(study);
     if exceptions.is_empty() {
         return Ok(Used::new());
     }
+    // Spellings that differ only in case are one column, unless some part has them side by side.
+    let mut side_by_side = HashSet::new();
     let offered = |(dataset, parts): (&Dataset, Vec<Vec<files::Input>>)| {
-        let mut names = IndexSet::new();
+        let mut offer = IndexSet::new();
         for (part, inputs) in dataset.parts.iter().zip(parts) {
+            let mut names = IndexSet::new();
             names.extend(part.constants.iter().map(|(name, _)| name.clone()));
             names.extend(part.absent.iter().map(|name| name.value.clone()));
             for (kind, input) in [None].into_iter().chain(part.joins.iter().map(|join| Some(&join.kind))).zip(inputs) {
@@ -107,12 +113,17 @@ fn unexcepted(study: &Study, sources: &Sources) -> Result<Used, Errors> {
                     _ => names.extend(input.sheet.header),
                 }
             }
+            let own = dataset.variables.keys().filter(|name| !names.contains(*name));
+            let mut seen = HashSet::new();
+            side_by_side
+                .extend(names.iter().chain(own).map(|name| folded(name)).filter(|key| !seen.insert(key.clone())));
+            offer.extend(names);
         }
-        names.extend(dataset.variables.keys().cloned());
-        names
+        offer.extend(dataset.variables.keys().cloned());
+        offer
     };
     let offers: Vec<IndexSet<String>> =
-        study.datasets.iter().zip(files::read_all(study, sources, None)?).map(offered).collect();
+        study.datasets.iter().zip(files::read_all(study, sources, named, false)?).map(offered).collect();
     let mut used = Used::new();
     for (dataset, names) in study.datasets.iter().zip(&offers) {
         let read_here = used::by_variables(dataset);
@@ -124,6 +135,8 @@ fn unexcepted(study: &Study, sources: &Sources) -> Result<Used, Errors> {
             );
         }
     }
+    let mut seen = HashSet::new();
+    used.retain(|name, _| seen.insert(folded(name)) || side_by_side.contains(&folded(name)));
     Ok(used)
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::{Dataset, Expression, JoinKind, Located, Span, Study, Summary, Term};
+use crate::lang::{Dataset, Expression, JoinKind, Located, Part, Span, Study, Summary, Term};
 
 /// Columns, each with a place that names it.
 pub type Used = IndexMap<String, Span>;
@@ -35,6 +35,28 @@ pub fn by_variables(dataset: &Dataset) -> Used {
 
 pub fn by_summaries(summaries: &[Summary]) -> Used {
     from(summaries.iter().flat_map(Summary::expressions).flat_map(Expression::columns))
+}
+
+/// Every name by which the study may mean a column of this part's files.
+pub fn spellings(study: &Study, dataset: &Dataset, part: &Part, used: &Used) -> Vec<String> {
+    let summaries = part.joins.iter().flat_map(|join| match &join.kind {
+        JoinKind::Summarise { summaries, .. } => summaries.as_slice(),
+        _ => &[],
+    });
+    // What the study makes itself has its name exactly, so it stands for no column of a file.
+    let is_made = |name: &String| {
+        part.constants.iter().any(|(own, _)| own == name)
+            || summaries.clone().any(|summary| summary.name == *name)
+            || name == super::DATASET && study.datasets.len() > 1
+    };
+    let outer = used.keys().chain(exceptions(study).into_iter().flat_map(|(names, _)| names));
+    let outer = outer.filter(|name| !dataset.variables.contains_key(*name)).cloned();
+    let mut names: Vec<String> = outer.chain(by_variables(dataset).into_keys()).filter(|name| !is_made(name)).collect();
+    let declared = dataset.missing.iter().flat_map(|missing| &missing.columns).chain(&part.absent);
+    names.extend(declared.map(|name| name.value.clone()).chain(keys(dataset)));
+    names.extend(part.renames.iter().flat_map(|(from, to)| [from.value.clone(), to.clone()]));
+    names.extend(summaries.flat_map(Summary::expressions).flat_map(Expression::columns).map(|name| name.value));
+    names
 }
 
 /// The `id`, the `person`, and what joins match on.

@@ -52,6 +52,8 @@ pub enum Cause {
     NoHeader,
     #[error("two columns have this name")]
     RepeatedName,
+    #[error("no column has exactly this name, and {0} differ from it only in letter case")]
+    UnclearCase(String),
     #[error("the row has {found} cells, but the table has {expected} columns")]
     Ragged { found: usize, expected: usize, last: bool },
     #[error("a quotation mark opens a cell and does not close it")]
@@ -128,6 +130,7 @@ impl Error {
                 format!("name the columns with `columns = [\"age\", …]`, or add `header = {row}` if these are names")
             }
             Cause::RepeatedName => "rename one, or name all the columns with `header = 1, columns = […]`".into(),
+            Cause::UnclearCase(_) => "spell the name exactly as the file spells the one that you mean".into(),
             Cause::Ragged { last: true, .. } => {
                 format!("the file may be cut short; if the row is not part of the table, add {end_above}")
             }

@@ -4,6 +4,7 @@ mod cells;
 mod error;
 mod formats;
 mod input;
+mod names;
 mod options;
 mod sources;
 mod text;
@@ -27,6 +28,9 @@ use options::Options;
 pub struct Wanted {
     /// `None` asks for all. A name that the file lacks is passed over.
     pub columns: Option<Vec<String>>,
+    /// Every name that the caller has for a column, decoded or not. The file may have one in another letter case, and
+    /// the sheet then spells it as it is here.
+    pub spellings: Vec<String>,
     /// Keys, which keep their spelling: in a text file `042` is not `42`. A key is a number column
     /// where all its cells are plain whole numbers, and text otherwise.
     pub keys: Vec<String>,

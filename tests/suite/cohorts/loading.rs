@@ -17,6 +17,29 @@ fn a_join_matches_by_id_and_counts_what_it_misses() {
 }
 
 #[test]
+fn a_header_may_be_in_another_letter_case() {
+    let files = [("a.csv", "ID,Y 03,1 1,0 3,1"), ("b.csv", "Id,X 1,10 03,30 3,-9")];
+    let built = build(&dataset(&format!("{JOINED}\nmissing [-9] in [x]"), "x"), &files);
+    assert_eq!(built.values("x"), "30 10 -");
+    assert_eq!(built.ids("fit"), ["03", "1", "3"]);
+
+    let files = [("a.csv", "Y,Age,NOTE 1,5,a 0,6,b"), ("b.csv", "y,AGE,Note 1,7,c 0,8,d")];
+    let appended = "dataset a {\nread \"a.csv\"\nread \"b.csv\"\n}";
+    assert_eq!(build(&format!("{appended}{}", asking("age")), &files).values("age"), "5 6 7 8");
+    let all = build(&format!("{appended}\nscenario all = columns(except = [note])\nmodel plain = logistic()"), &files);
+    assert_eq!(all.study.scenarios["all"].predictors(), ["Age"]);
+    assert_eq!(all.values("Age"), "5 6 7 8");
+}
+
+#[test]
+fn no_column_is_read_under_two_spellings_or_guessed_among_two() {
+    let twins = [("a.csv", "y,Age,AGE 1,5,7 0,6,8")];
+    assert_eq!(build(&asking("AGE"), &twins).values("AGE"), "7 8");
+    assert!(refusal(&asking("age"), &twins).contains("\"AGE\" and \"Age\" differ from it only in letter case"));
+    assert_eq!(refusal(&asking("Y"), &twins), "the data have no column `Y`");
+}
+
+#[test]
 fn ids_keep_their_leading_zeros() {
     let files = [("a.csv", "id,y 042,1 42,0 0042,1"), ("b.csv", "id,x 0042,3 42,2 042,1")];
     let built = build(&dataset(JOINED, "x"), &files);

@@ -1,7 +1,7 @@
 use prespec::audit;
 
 use super::{SILENT, messages};
-use crate::cohorts::folder::{asking, compile, completed};
+use crate::cohorts::folder::{asking, build, compile, completed};
 
 fn raised(name: &str, study: &str) -> Vec<String> {
     messages(&audit::of_study(&compile(&completed(study))), name)
@@ -21,6 +21,16 @@ fn outcome_leakage_shows_its_chain() {
         findings[0].diagnostic.related.iter().map(|(span, _)| &study[span.start..span.end]).collect();
     assert_eq!(places, ["a", "capped(b)", "b", "LBXGH", "LBXGH"]);
     assert!(findings[0].blocks());
+}
+
+#[test]
+fn two_spellings_are_one_column_unless_the_data_have_both() {
+    let study = format!("dataset a {{ read \"a.csv\", id = id }}{}", asking("Y, ID"));
+    let built = build(&study, &[("a.csv", "id,ID,y,Y 1,5,1,7 2,6,0,8")]);
+    for rule in ["outcome_leakage", "design_predictor"] {
+        assert_eq!(raised(rule, &study).len(), 1);
+        assert!(messages(&audit::of_study(&built.study), rule).is_empty());
+    }
 }
 
 #[test]

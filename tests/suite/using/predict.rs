@@ -60,7 +60,8 @@ fn it_keeps_ids_and_tells_of_flags_and_imputation() {
     project.edit("new.csv", "patient", "visit");
     assert!(project.succeed("predict m.model new.csv").stdout.starts_with("row,probability,flagged,imputed\n1,"));
     assert!(project.succeed("predict m.model new.csv --id visit").stdout.contains("\n007,"));
-    project.refuse("predict m.model new.csv --id Visit", "no column `Visit` (is it `visit`?)");
+    assert!(project.succeed("predict m.model new.csv --id Visit").stdout.contains("\n007,"));
+    project.refuse("predict m.model new.csv --id visitt", "no column `visitt` (is it `visit`?)");
     project.write("new.csv", format!("{HEADER}a,600,male,-3,1,red\n"));
     assert!(project.succeed("predict m.model new.csv").stderr.contains("check its unit"));
     project.write("new.csv", format!("{HEADER}a,1e200,male,-3,1,red\n"));
@@ -69,8 +70,8 @@ fn it_keeps_ids_and_tells_of_flags_and_imputation() {
 
 #[test]
 fn it_names_every_missing_column_but_none_that_selection_dropped() {
-    let project = with_model("logistic", "").file("new.csv", "Age,smoker,colour\n50,1,red\n");
-    let outcome = project.refuse("predict m.model new.csv", "column `age` (is it `Age`?)");
+    let project = with_model("logistic", "").file("new.csv", "agee,smoker,colour\n50,1,red\n");
+    let outcome = project.refuse("predict m.model new.csv", "column `age` (is it `agee`?)");
     for words in ["column `SEX`", "column `sex`", "\"male\" or \"female\"", "ln(DOSE / 1000)"] {
         assert!(outcome.stderr.contains(words), "{}", outcome.stderr);
     }

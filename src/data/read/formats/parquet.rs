@@ -26,6 +26,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     // pandas stores its row numbers under this name.
     let name = |name: &String| if name.starts_with("__index_level_") { String::new() } else { name.clone() };
     let names: Vec<String> = fields.iter().map(|field| name(field.name())).collect();
+    let names = request.respelled(&names)?;
     let positions = request.positions(&names)?;
     let rows = usize::try_from(file.metadata().file_metadata().num_rows()).map_err(Error::damaged)?;
     Sheet::check_size(rows, positions.len())?;
@@ -39,13 +40,13 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let variable = |&position: &usize| {
         let field = &fields[position];
         // A whole number of 64 bits may lose digits as a number, and two keys would then be one.
-        let is_key = request.wanted.keys.contains(field.name());
+        let is_key = request.wanted.keys.contains(&names[position]);
         let long = matches!(field.data_type(), DataType::Int64 | DataType::UInt64 | DataType::Decimal128(_, 0));
         let values = match is_key && long {
             true => Values::Keys(Cells::default()),
             false => arrays::values(field.data_type()),
         };
-        Variable::new(field.name(), field.metadata().get("label").map_or("", String::as_str), values)
+        Variable::new(&names[position], field.metadata().get("label").map_or("", String::as_str), values)
     };
     let mut variables: Vec<Variable> = positions.iter().map(variable).collect();
     if !variables.is_empty() {

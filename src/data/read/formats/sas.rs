@@ -22,6 +22,7 @@ pub const FORMAT: Format = Format {
 fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let file = Dataset::from_bytes(input.whole()?).map_err(Error::damaged)?;
     let names: Vec<String> = file.columns().iter().map(|column| column.name.clone()).collect();
+    let names = request.respelled(&names)?;
     let positions = request.positions(&names)?;
     let rows = file.metadata().row_count.saturating_sub(file.metadata().deleted_row_count) as usize;
     Sheet::check_size(rows, positions.len())?;
@@ -67,7 +68,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
             LogicalType::DateTime => Values::Since1960(numbers(cells), SECONDS_A_DAY),
             LogicalType::Integer | LogicalType::Float | LogicalType::Time => Values::Numbers(numbers(cells)),
         };
-        Variable::new(&column.name, column.label.as_deref().unwrap_or_default(), values)
+        Variable::new(&names[position], column.label.as_deref().unwrap_or_default(), values)
     });
     typed::sheet(&names, rows, variables.collect(), request)
 }

@@ -25,8 +25,9 @@ const DAYS_1582_TO_1970: f64 = 141_428.0;
 fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let mut file = ambers::scan_sav_from_reader(Cursor::new(input.whole()?), 8192).map_err(Error::damaged)?;
     let about = file.metadata().clone();
-    let names = &about.variable_names;
-    let wanted: Vec<&str> = request.positions(names)?.into_iter().map(|position| &*names[position]).collect();
+    let names = &request.respelled(&about.variable_names)?;
+    let positions = request.positions(names)?;
+    let wanted: Vec<&str> = positions.iter().map(|&position| &*about.variable_names[position]).collect();
     file.select(&wanted).map_err(Error::damaged)?;
     let mut columns: Vec<Values> =
         file.schema().fields().iter().map(|field| arrays::values(field.data_type())).collect();
@@ -46,8 +47,9 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
         None => {}
     }
 
-    let variable = |(name, mut values): (&&str, Values)| {
-        let declared = about.variable_missing_values.get(*name).map_or(&[][..], Vec::as_slice);
+    let variable = |(&position, mut values): (&usize, Values)| {
+        let name = about.variable_names[position].as_str();
+        let declared = about.variable_missing_values.get(name).map_or(&[][..], Vec::as_slice);
         let mut missing = Tally::new();
         match &mut values {
             Values::Numbers(numbers) => blank(numbers, declared, |number| number, &mut missing),
@@ -56,7 +58,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
             }
             _ => {}
         }
-        let labels = about.variable_value_labels.get(*name).into_iter().flatten();
+        let labels = about.variable_value_labels.get(name).into_iter().flatten();
         let labels = labels.filter_map(|(value, label)| match value {
             Value::Numeric(code) => Some((*code, label.clone())),
             Value::String(_) => None,
@@ -69,10 +71,10 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
             MissingSpec::StringValue(text) => Some(text.trim().to_owned()),
             _ => None,
         });
-        let label = about.variable_labels.get(*name).map_or("", String::as_str);
-        Variable { missing, missing_texts: missing_texts.collect(), ..Variable::new(name, label, values) }
+        let label = about.variable_labels.get(name).map_or("", String::as_str);
+        Variable { missing, missing_texts: missing_texts.collect(), ..Variable::new(&names[position], label, values) }
     };
-    typed::sheet(names, rows, wanted.iter().zip(columns).map(variable).collect(), request)
+    typed::sheet(names, rows, positions.iter().zip(columns).map(variable).collect(), request)
 }
 
 /// Removes the user-missing values. `stored` gives a value as the file holds it.

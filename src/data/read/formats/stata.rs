@@ -94,6 +94,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let mut reader = reader.into_record_reader().map_err(Error::damaged)?;
     let schema = reader.schema().clone();
     let names: Vec<String> = schema.variables().iter().map(|variable| variable.name().to_owned()).collect();
+    let names = request.respelled(&names)?;
     let positions = request.positions(&names)?;
 
     let mut columns: Vec<Stored> = positions.iter().map(|_| Stored::default()).collect();
@@ -156,7 +157,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
                 Values::Labelled(stored.numbers, labels.collect())
             }
         };
-        Ok(Variable::new(variable.name(), variable.label(), values))
+        Ok(Variable::new(&names[position], variable.label(), values))
     };
     typed::sheet(&names, rows, positions.iter().zip(columns).map(variable).collect::<Result<_>>()?, request)
 }

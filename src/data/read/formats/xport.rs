@@ -35,6 +35,7 @@ fn read(input: &mut Input, request: Request, extent: Extent) -> Result<Sheet> {
     let texts: Vec<&[u8]> = fields.iter().map(|f| &f.name[..]).chain(fields.iter().map(|f| &f.label[..])).collect();
     let texts = cells::decode(&texts, encoding);
     let (names, labels) = texts.split_at(fields.len());
+    let names = &request.respelled(names)?;
     if let Extent::Header = extent {
         return Ok(Sheet::new(names, 0));
     }

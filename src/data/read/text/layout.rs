@@ -63,6 +63,7 @@ impl Layout {
             options.columns.clone().or(header.map(|row| texts(row.cells.iter(), encoding))).ok_or(Cause::Empty)?;
         // A name that wraps in its cell is still typed on one line.
         let names: Vec<String> = names.iter().map(|name| name.replace('\n', " ")).collect();
+        let names = request.respelled(&names)?;
         if let Some(name) = options.text.iter().find(|name| !names.contains(name)) {
             return Err(options::bad("text", format!("names {name:?}, which is no column"), "text = [\"postcode\"]"));
         }

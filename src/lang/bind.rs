@@ -12,11 +12,8 @@ use super::{
 /// every name in the files, for suggestions.
 pub fn bind(study: &Study, columns: &Types, header: &[String]) -> Result<Study, Vec<Diagnostic>> {
     let mut problems = Problems::default();
-    let mut bound = study.clone();
-    let mut fill = |study: &mut Study| {
-        study.is_bound = true;
-        fill_in_columns(study, columns, header, &mut problems);
-    };
+    let mut bound = study.clone().loaded();
+    let mut fill = |study: &mut Study| fill_in_columns(study, columns, header, &mut problems);
     fill(&mut bound);
     bound.variants.values_mut().for_each(|variant| fill(&mut variant.study));
     for study in bound.with_variants() {

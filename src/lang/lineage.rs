@@ -46,10 +46,17 @@ impl Study {
         search.columns.iter().map(chain).collect()
     }
 
+    /// The study, once its data are known to have the columns that it names.
+    pub fn loaded(mut self) -> Self {
+        self.is_loaded = true;
+        self.variants.values_mut().for_each(|variant| variant.study.is_loaded = true);
+        self
+    }
+
     /// What tells one column from another. Loading never reads a column under two spellings, so with the data they are
     /// two columns. Without the data they count as one.
     pub fn column_identity(&self, name: &str) -> String {
-        if self.is_bound { name.to_owned() } else { folded(name) }
+        if self.is_loaded { name.to_owned() } else { folded(name) }
     }
 
     /// Every column, variable and summary that the expressions depend on.

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Dataset, Expression, JoinKind, Literal, Located, Node, Outcome, OutcomeRule, Scenario, SplitRule, Study, Summary,
-    Survey, Term,
+    Dataset, Expression, JoinKind, Literal, Located, Node, Outcome, OutcomeRule, Scenario, Span, SplitRule, Study,
+    Summary, Survey, Term,
 };
 
 impl Expression {
@@ -94,6 +94,15 @@ impl Study {
     /// The columns to decode, or `None` where `columns(except = …)` needs them all.
     pub fn source_columns(&self) -> Option<Vec<Located<String>>> {
         (!self.with_variants().any(Study::needs_every_column)).then(|| self.named_columns())
+    }
+
+    /// Each `columns(except = […])`, with the span of its scenario.
+    pub fn exceptions(&self) -> Vec<(&[String], Span)> {
+        let scenarios = self.with_variants().flat_map(|study| study.scenarios.values());
+        let terms = scenarios.flat_map(|scenario| scenario.terms.iter().map(|term| (term, scenario.span)));
+        terms
+            .filter_map(|(term, span)| if let Term::AllExcept(names) = term { Some((&names[..], span)) } else { None })
+            .collect()
     }
 
     pub(super) fn needs_every_column(&self) -> bool {

@@ -33,8 +33,8 @@ pub struct Study {
     pub variants: IndexMap<String, Variant>,
     pub analyses: IndexMap<String, Analysis>,
     pub waivers: Vec<Waiver>,
-    /// Whether it has been checked against its data.
-    pub is_bound: bool,
+    /// Whether its data are known to have the columns that it names.
+    pub is_loaded: bool,
 }
 
 #[derive(Debug, Clone)]

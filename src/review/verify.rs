@@ -146,7 +146,8 @@ impl Review {
 
 /// What the study's text shows is never taken on the author's word.
 fn findings(submission: &Submission, results: &Results) -> Vec<Finding> {
-    let own = audit::of_study(&submission.study).iter().map(Finding::from).collect::<Vec<_>>();
+    // A study that has results was loaded.
+    let own = audit::of_study(&submission.study.clone().loaded()).iter().map(Finding::from).collect::<Vec<_>>();
     let omitted = own.into_iter().filter(|own| results.findings.iter().all(|told| told.name != own.name));
     let mut findings: Vec<Finding> = results.findings.iter().cloned().chain(omitted).collect();
     for finding in &mut findings {

@@ -1,5 +1,6 @@
 //! An open study, and what can be said of it at once.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use lsp_types::Uri;
@@ -61,8 +62,15 @@ impl Document {
     fn bind(&self, study: Study) -> Result<Study, Vec<Diagnostic>> {
         match &self.catalogue.header {
             Some(header) if self.catalogue.declarations == data_declarations(&self.text) => {
+                // Only loading can tell which column a name in another letter case means.
+                let excepted = study.exceptions().into_iter().flat_map(|(names, _)| names.to_vec());
+                let mut named = study.named_columns().into_iter().map(|name| name.value).chain(excepted);
+                let cases: HashSet<String> = header.iter().map(|name| lang::folded(name)).collect();
+                if named.any(|name| cases.contains(&lang::folded(&name)) && !header.contains(&name)) {
+                    return Ok(study);
+                }
                 let types = header.iter().map(|name| (name.clone(), Type::Unknown)).collect();
-                lang::bind(&study, &types, header).map(|_| study)
+                lang::bind(&study, &types, header).map(|_| study.loaded())
             }
             _ => Ok(study),
         }

@@ -93,7 +93,7 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
 /// What `columns(except = […])` stands for, from the files' headers: an excepted column is never decoded.
 /// Ids, persons, and columns that are private to a dataset are no part of it.
 fn unexcepted(study: &Study, sources: &Sources, named: &Used) -> Result<Used, Errors> {
-    let exceptions = used::exceptions(study);
+    let exceptions = study.exceptions();
     if exceptions.is_empty() {
         return Ok(Used::new());
     }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::{Dataset, Expression, JoinKind, Located, Part, Span, Study, Summary, Term};
+use crate::lang::{Dataset, Expression, JoinKind, Located, Part, Span, Study, Summary};
 
 /// Columns, each with a place that names it.
 pub type Used = IndexMap<String, Span>;
@@ -18,15 +18,6 @@ fn from(columns: impl IntoIterator<Item = Located<String>>) -> Used {
 /// What the study and its variants name outside the datasets.
 pub fn by_study(study: &Study) -> Used {
     from(study.named_columns())
-}
-
-/// Each `columns(except = […])`, with the span of its scenario.
-pub fn exceptions(study: &Study) -> Vec<(&[String], Span)> {
-    let scenarios = study.with_variants().flat_map(|study| study.scenarios.values());
-    let terms = scenarios.flat_map(|scenario| scenario.terms.iter().map(|term| (term, scenario.span)));
-    terms
-        .filter_map(|(term, span)| if let Term::AllExcept(names) = term { Some((&names[..], span)) } else { None })
-        .collect()
 }
 
 pub fn by_variables(dataset: &Dataset) -> Used {
@@ -49,7 +40,7 @@ pub fn spellings(study: &Study, dataset: &Dataset, part: &Part, used: &Used) -> 
             || summaries.clone().any(|summary| summary.name == *name)
             || name == super::DATASET && study.datasets.len() > 1
     };
-    let outer = used.keys().chain(exceptions(study).into_iter().flat_map(|(names, _)| names));
+    let outer = used.keys().chain(study.exceptions().into_iter().flat_map(|(names, _)| names));
     let outer = outer.filter(|name| !dataset.variables.contains_key(*name)).cloned();
     let mut names: Vec<String> = outer.chain(by_variables(dataset).into_keys()).filter(|name| !is_made(name)).collect();
     let declared = dataset.missing.iter().flat_map(|missing| &missing.columns).chain(&part.absent);

@@ -54,6 +54,8 @@ pub enum Cause {
     RepeatedName,
     #[error("no column has exactly this name, and {0} differ from it only in letter case")]
     UnclearCase(String),
+    #[error("the cell has a formula, but no result was saved with it")]
+    UnsavedFormula,
     #[error("the row has {found} cells, but the table has {expected} columns")]
     Ragged { found: usize, expected: usize, last: bool },
     #[error("a quotation mark opens a cell and does not close it")]
@@ -131,6 +133,7 @@ impl Error {
             }
             Cause::RepeatedName => "rename one, or name all the columns with `header = 1, columns = […]`".into(),
             Cause::UnclearCase(_) => "spell the name exactly as the file spells the one that you mean".into(),
+            Cause::UnsavedFormula => "open the workbook in a spreadsheet program, and save it again".into(),
             Cause::Ragged { last: true, .. } => {
                 format!("the file may be cut short; if the row is not part of the table, add {end_above}")
             }

@@ -224,7 +224,7 @@ impl Compiler<'_> {
             intervals: Intervals { rao_wu: false, replicates: 0 },
             variants: IndexMap::new(),
             waivers: Vec::new(),
-            is_bound: false,
+            is_loaded: false,
         }
     }
 

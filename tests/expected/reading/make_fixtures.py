@@ -119,6 +119,7 @@ def workbooks() -> None:
     book = workbook("untidy.xlsx", {"Notes": [["Typed in from paper."]], "Data": table})
     book["Data"].merge_cells("C4:C5")
     book.save(HERE / "untidy.xlsx")
+    workbook("formulas.xlsx", {"Data": [["id", "dose"], [1, 5], [2, "=A3*2"]]})
     workbook("two_sheets.xlsx", {"2018": [["id", "age"], [1, 40]], "2019": [["id", "age"], [2, 51]]})
 
 

@@ -80,6 +80,22 @@ fn a_choice_of_sheets_is_the_authors() {
 }
 
 #[test]
+fn a_formula_with_no_saved_result_is_not_a_missing_value() {
+    refused(whole("formulas.xlsx", ""), &["formulas.xlsx, row 3, column `dose`", "no result was saved"]);
+    assert_eq!(table(open("formulas.xlsx", "", &only(&["id"]))), "id: 1 2");
+}
+
+#[test]
+fn every_format_gives_a_column_under_the_spelling_that_was_asked_for() {
+    let wanted = Wanted { spellings: vec!["AGE".into()], ..only(&["AGE"]) };
+    for name in ["patients.dta", "patients.sav", "patients.xpt", "patients.parquet"] {
+        let expected = table(open(name, "", &only(&["age"]))).replacen("age", "AGE", 1);
+        assert!(expected.starts_with("AGE: "));
+        assert_eq!(table(open(name, "", &wanted)), expected);
+    }
+}
+
+#[test]
 fn content_counts_for_more_than_a_name() {
     let bytes = fs::read(fixture("patients.dta")).unwrap();
     assert_eq!(table(saved("a.csv", gzip(&bytes), "", &only(&["age"]))), "age: 34 51 _ _");

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
 
 use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, XlsbError, XlsxError};
 
@@ -46,6 +47,9 @@ fn read(bytes: &[u8], request: Request, extent: Extent) -> Result<Sheet> {
     if let Extent::Header = extent {
         return Ok(Sheet::new(&layout.names, 0));
     }
+    let columns: Vec<_> = layout.wanted.iter().map(|&(at, _)| ((span.start + at) as u32, &layout.names[at])).collect();
+    let last_row = options.last_row.unwrap_or(usize::MAX).min(top as usize + grid.height());
+    check_formulas(&mut book, &name, &grid, layout.first_row..=last_row, &columns)?;
     let mut table = Table::new(&layout);
     for (number, row) in rows().filter(|(number, _)| *number >= layout.first_row) {
         table.push(number, &as_cells(&row));
@@ -123,6 +127,25 @@ fn fill_merged(book: &mut Book, name: &str, grid: &mut Range<Data>) -> Result<()
         }
     }
     Ok(())
+}
+
+/// A program that writes formulas often saves no result with them, and those cells would pass for missing values.
+fn check_formulas(
+    book: &mut Book,
+    name: &str,
+    grid: &Range<Data>,
+    rows: RangeInclusive<usize>,
+    columns: &[(u32, &String)],
+) -> Result<()> {
+    let Sheets::Xlsx(book) = book else { return Ok(()) };
+    let cells = rows.flat_map(|row| columns.iter().map(move |&(column, name)| ((row as u32 - 1, column), name)));
+    let mut empty = cells.filter(|(place, _)| matches!(grid.get_value(*place), Some(Data::Empty))).peekable();
+    if empty.peek().is_none() {
+        return Ok(());
+    }
+    let formulas = book.worksheet_formula(name).map_err(Error::damaged)?;
+    let unsaved = empty.find(|(place, _)| formulas.get_value(*place).is_some_and(|formula| !formula.is_empty()));
+    unsaved.map_or(Ok(()), |((row, _), name)| Err(Cause::UnsavedFormula.at(row as usize + 1).in_column(name)))
 }
 
 /// Dates and truth values are spelled out, so that they are judged together with those typed as text.

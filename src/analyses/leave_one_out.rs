@@ -84,6 +84,13 @@ fn centres(planner: &mut Planner, by: &str) -> Result<Vec<Centre>, Diagnostic> {
     let of_calibration = whole.calibration.as_ref().map(|rows| (rows, constant("calibration", &group_of[fit.len()..])));
     let centre = |(group, Group { level, members }): (u32, Group)| {
         let rows = select(fit, &members);
+        let rest = fit.iter().zip(&group_of).filter(|(_, own)| **own != group).map(|(&row, _)| row);
+        if base.cohort.short_follow_up(rest).is_some() {
+            let message = format!(
+                "only the group \"{level}\" of `{by}` is followed to the horizon, so the others cannot learn the risk there"
+            );
+            return Err(Diagnostic::error(None, message).hint("shorten `horizon`, or remove the analysis"));
+        }
         let (others, held_out) = whole.fit.apart(of_fit, group);
         let calibration = of_calibration.map(|(rows, groups)| rows.apart(groups, group).0);
         let label = format!("the outcomes and intervals of group {} by {by}", group + 1);

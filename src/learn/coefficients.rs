@@ -40,8 +40,11 @@ impl Regression {
             if is_lost { Coefficient::default() } else { pooled(&equations, &[(position + 1, 1.0 / column.spread)]) }
         };
         let intercept: Vec<(usize, f64)> = intercept.into_iter().enumerate().collect();
+        let mut intercept = if infinite.is_empty() { pooled(&equations, &intercept) } else { Coefficient::default() };
+        // The covariance knows nothing of the uncertainty of a baseline hazard.
+        intercept.standard_error.take_if(|_| fit.time_to_event);
         Some(Self {
-            intercept: if infinite.is_empty() { pooled(&equations, &intercept) } else { Coefficient::default() },
+            intercept,
             coefficients: columns.iter().enumerate().map(coefficient).collect(),
             separated: suspect,
         })

@@ -52,11 +52,12 @@ impl Lesson<'_> {
         work(&Training { x, outcome, weight, person: person.as_deref(), seed: self.seed.derive("table", table) })
     }
 
-    /// Encodes one table for a learner. To a logistic regression, the copies of a row in a bootstrap sample are the same
-    /// as one heavier row, unless each has its own imputed values. That saves over a third of the rows.
+    /// Encodes one table for a learner. To some, the copies of a row in a bootstrap sample are the same as one heavier
+    /// row, unless each has its own imputed values. That saves over a third of the rows. The weights are scaled before
+    /// they are merged, so that their total, against which a penalty counts, stays the number of copies.
     fn teach<T>(&self, learner: &Call, encoder: &Encoder, table: usize, work: impl FnOnce(&Training) -> T) -> T {
         let matrix = |view: View| self.preparation.matrix(view, table, &encoder.columns);
-        if learner.name != "logistic" || !self.preparation.imputations.is_empty() {
+        if !learners::traits(learner).merges_copies || !self.preparation.imputations.is_empty() {
             return self.train(&matrix(self.view), table, work);
         }
         let (places, weight) = merge_copies(self.view.rows, &self.subjects.unit_weight());

@@ -49,6 +49,8 @@ pub struct Traits {
     /// Its scores are probabilities. Otherwise they only rank, and must be calibrated.
     pub probabilities: bool,
     pub uses_weights: bool,
+    /// Copies of a row give the same fit as one row with all their weight.
+    pub merges_copies: bool,
     pub time_to_event: bool,
     /// An unpenalised regression: its encoding drops each category's first level.
     pub drops_first_level: bool,
@@ -64,6 +66,7 @@ impl Traits {
     pub const USUAL: Self = Self {
         probabilities: true,
         uses_weights: true,
+        merges_copies: false,
         time_to_event: false,
         drops_first_level: false,
         holds_rows: false,

@@ -1,5 +1,7 @@
 //! Choosing among a scenario's terms, from the rows that are learned from and no others.
 
+use indexmap::IndexSet;
+
 use super::{Encoded, Preparation, Subjects, Term, View};
 use crate::kernels::Matrix;
 use crate::schema::Call;
@@ -21,13 +23,15 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
     }
     let tables: Vec<Matrix> = (0..prepared.tables()).map(|table| prepared.matrix(view, table, &columns)).collect();
     let (weight, limit) = (subjects.unit_weight(), libm::log(step.settings.number("p")));
+    let cluster = clusters(view, subjects);
     let of_terms = |terms: &[usize]| {
         (0..columns.len()).filter(|&column| terms.contains(&columns[column].term)).collect::<Vec<_>>()
     };
     // The candidates that would add to a regression on the kept terms, each with its median log p over the imputations.
     let significant = |candidates: &[usize], kept: &[usize]| -> Vec<(usize, f64)> {
         let groups: Vec<Vec<usize>> = candidates.iter().map(|&term| of_terms(&[term])).collect();
-        let test = |table| selection::added(table, &of_terms(kept), &groups, &subjects.outcome, &weight, None);
+        let test =
+            |table| selection::added(table, &of_terms(kept), &groups, &subjects.outcome, &weight, cluster.as_deref());
         let by_table: Vec<Vec<Option<f64>>> = tables.iter().map(test).collect();
         let median = |(position, &term): (usize, &usize)| {
             let mut values: Vec<f64> = by_table.iter().map(|values| values[position].unwrap_or(0.0)).collect();
@@ -61,4 +65,14 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
         candidates.retain(|&term| term != entering);
     }
     kept
+}
+
+/// Each row's person, if any has several rows. Each draw of a person into a bootstrap sample counts as another person,
+/// as it stands for one: otherwise the sample's tests would be stricter than those whose optimism they are to show.
+fn clusters(view: View, subjects: &Subjects) -> Option<Vec<u32>> {
+    let copies = view.rows.chunk_by(|left, right| left == right).flat_map(|run| 0..run.len());
+    let mut draws = IndexSet::new();
+    let cluster: Vec<u32> =
+        subjects.person.as_ref()?.iter().zip(copies).map(|draw| draws.insert_full(draw).0 as u32).collect();
+    (draws.len() < cluster.len()).then_some(cluster)
 }

@@ -121,7 +121,17 @@ pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
             Diagnostic::error(model.span, format!("`split` leaves no rows to fit `{name}` to"))
                 .hint("narrow the test conditions, or keep only `risk`, `score` and `saved` models"),
         ),
-        (Some(fit), Some(_)) => problems.extend(of_predictors(study, cohort, &fit.rows)),
+        (Some(fit), Some((name, ..))) => {
+            problems.extend(of_predictors(study, cohort, &fit.rows));
+            problems.extend(cohort.short_follow_up(fit.rows.iter().copied()).map(|longest| {
+                let message = format!(
+                    "no row of `fit` is followed to the horizon, so `{name}` cannot learn the risk there: the longest \
+                     follow-up is {longest}"
+                );
+                Diagnostic::error(study.outcome.span, message)
+                    .hint("shorten `horizon`, and check that it is in the unit of `time`")
+            }));
+        }
         _ => {}
     }
     let is_tested = study.splits.iter().any(|split| split.test);

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Outcome;
 use super::distribution::log_chi_squared_tail;
 use super::inference::Unpenalised;
+use super::regression::ScoreTest;
 use crate::kernels::Matrix;
 
 /// Log p of each candidate on its own. A candidate is a group of columns of `x`, such as a category's levels.
@@ -21,7 +22,8 @@ pub fn univariable(
 }
 
 /// Log p for adding each candidate to a model of the `kept` columns, or `None` where it would add nothing.
-/// Clusters or unequal weights bring a sandwich variance.
+/// Clusters or unequal weights bring a sandwich variance. That alone would find any rare level with no event highly
+/// significant, since its residuals are all small and alike, so p is never below what the model's own variance gives.
 pub fn added(
     x: &Matrix,
     kept: &[usize],
@@ -35,9 +37,14 @@ pub fn added(
     let (scores, robust) = (model.scores(), cluster.is_some() || model.is_weighted());
     let log_p = |columns: &Vec<usize>| {
         let added = x.select_columns(columns);
-        let test = if robust { scores.robust_test(&added, cluster) } else { scores.test(&added) };
-        (test.degrees > 0 && test.statistic.is_finite())
-            .then(|| log_chi_squared_tail(test.statistic, test.degrees as f64))
+        let tail = |ScoreTest { statistic, degrees }| {
+            (degrees > 0 && statistic.is_finite()).then(|| log_chi_squared_tail(statistic, degrees as f64))
+        };
+        if robust {
+            Some(tail(scores.robust_test(&added, cluster))?.max(tail(scores.weighted_test(&added))?))
+        } else {
+            tail(scores.test(&added))
+        }
     };
     candidates.par_iter().map(log_p).collect()
 }

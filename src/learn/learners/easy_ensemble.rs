@@ -37,7 +37,7 @@ impl Learner for EasyEnsemble {
 
     fn traits(&self) -> Traits {
         let member = super::traits(&self.model);
-        Traits { probabilities: true, time_to_event: false, rebalances: true, ..member }
+        Traits { probabilities: true, time_to_event: false, rebalances: true, merges_copies: false, ..member }
     }
 
     fn demand(&self, rows: f64, columns: f64) -> Demand {

@@ -40,7 +40,7 @@ impl Learner for Logistic {
     }
 
     fn traits(&self) -> Traits {
-        Traits { drops_first_level: self.c.is_none(), ..Traits::USUAL }
+        Traits { merges_copies: true, drops_first_level: self.c.is_none(), ..Traits::USUAL }
     }
 
     fn demand(&self, rows: f64, columns: f64) -> Demand {

@@ -56,6 +56,17 @@ impl<'a> Scores<'a> {
         self.adjusted_test(added).0
     }
 
+    /// The same for sampling weights, with the variance that the model expects of independent rows. For a Cox model it
+    /// is a little too large, as it leaves out the drift of the added columns' means over time.
+    pub fn weighted_test(&self, added: &Matrix) -> ScoreTest {
+        let adjusted = self.adjusted_test(added).1;
+        let score: Vec<f64> =
+            (0..adjusted.columns()).map(|column| dot(adjusted.column(column), &self.point.residual)).collect();
+        let spread: Vec<f64> = self.point.curvature.iter().zip(self.weight).map(|(own, weight)| own * weight).collect();
+        let variance = gram(&adjusted, &vec![0.0; score.len()], &spread);
+        chi_squared(&score, &without_intercept(&variance, |index| variance[(index, index)]))
+    }
+
     /// The same with a sandwich variance, for sampling weights and for rows that share a cluster (numbered from zero).
     pub fn robust_test(&self, added: &Matrix, cluster: Option<&[u32]>) -> ScoreTest {
         let mut residuals = self.residuals_of(&self.adjusted_test(added).1);

@@ -48,3 +48,21 @@ fn a_variant_cannot_change_the_tuning_that_it_never_runs() {
         analysis again = refit(m, under = [v])";
     Project::simulated(100, lines).refuse("check --no-data", "`v` changes `tuning`");
 }
+
+#[test]
+fn repeating_a_visit_adds_no_evidence() {
+    // Over the 200 persons, Pearson's statistics are 1.75 for `a` and 15.8 for `b`. Four equal visits make the first 7.0.
+    let cells = [[0, 0, 5, 45], [0, 1, 15, 35], [1, 0, 7, 43], [1, 1, 21, 29]];
+    let persons = cells.into_iter().flat_map(|[a, b, cases, others]| {
+        (0..cases + others).map(move |place| format!("{a},{b},{}\n", u8::from(place < cases)))
+    });
+    let rows: String = persons.enumerate().map(|(who, row)| format!("{who},{row}").repeat(4)).collect();
+    for (person, expected) in [(", person = who", json!(["b"])), ("", json!(["a", "b"]))] {
+        let study = format!(
+            "{OPEN}dataset visits {{ read \"data.csv\"{person} }}\noutcome ill {{ positive = y == 1 }}\nscenario all = [a, b]\n\
+             procedure {{ select = [univariable(p = 0.05)], outer_folds = 2 }}\nmodel m = logistic()\n"
+        );
+        let results = Project::new(&study).file("data.csv", format!("who,a,b,y\n{rows}")).results();
+        assert_eq!(*at(&results, "models.all.m.selected"), expected);
+    }
+}

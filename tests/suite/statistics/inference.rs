@@ -169,3 +169,16 @@ fn splines_equal_hmisc() {
     }
     assert_eq!(spline::knots(&column("level"), 4), None);
 }
+
+#[test]
+fn a_rare_level_with_no_case_is_not_significant_under_a_sandwich() {
+    // None of 12 against 48 of 1,188. The sandwich's own statistic is near 10.
+    let x = Matrix::from_fn(1200, 1, |row, _| f64::from(row < 12));
+    let outcome = prespec::stats::Outcome::Binary((0..1200).map(|row| row >= 1152).collect());
+    let p = |weight: &[f64], cluster: Option<&[u32]>| {
+        selection::univariable(&x, &[vec![0]], &outcome, weight, cluster)[0].unwrap().exp()
+    };
+    let pearson: f64 = 1200.0 * 12.0 * 48.0 / (1188.0 * 1152.0);
+    close(p(&[1.0; 1200], Some(&(0..1200).collect::<Vec<_>>())), libm::erfc((pearson / 2.0).sqrt()), 1e-7);
+    assert!(p(&(0..1200).map(|row| f64::from(1 + row % 2)).collect::<Vec<_>>(), None) > 0.4);
+}

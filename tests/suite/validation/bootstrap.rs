@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use prespec::kernels::Seed;
+use prespec::learn::{Feature, Frame, Lesson, Preparation, Scale, Subjects, Term, View, every_row};
 use rand::RngExt;
 use serde_json::json;
 
@@ -88,4 +89,26 @@ fn scores_that_differ_only_in_their_last_bits_are_still_ranked() {
     let scores: Vec<f64> = (0..100).rev().map(|step| f64::from_bits(0.5_f64.to_bits() + step)).collect();
     let cases: Vec<bool> = (0..100).map(|row| row < 50).collect();
     assert_eq!(prespec::stats::auc(&cases, &scores, &[1.0; 100]), Some(1.0));
+}
+
+#[test]
+fn merged_copies_meet_the_same_penalty() {
+    // A table that repeats rows has nothing to merge, while a view that repeats them has.
+    let text =
+        "dataset d { read \"d.csv\" }\noutcome o { positive = y == 1 }\nscenario s = [x]\nmodel m = logistic(c = 0.1)";
+    let study = prespec::lang::compile(text, &prespec::plan::registry(), &[]).unwrap();
+    let prespec::lang::ModelKind::Learner(learner) = &study.models["m"].kind else { panic!("it is not fitted") };
+    let impute = study.models["m"].procedure.call("impute");
+    let frame =
+        Frame { rows: 6, features: vec![Feature { scale: Scale::Number, values: (0..6).map(f64::from).collect() }] };
+    let outcome = prespec::stats::Outcome::Binary(vec![false, true, false, false, true, true]);
+    let drawn = [0, 0, 0, 1, 2, 2, 4, 5, 5];
+    let subjects = &Subjects { outcome, weight: vec![10.0, 20.0, 30.0, 10.0, 50.0, 20.0], person: None }.select(&drawn);
+    let scores = |view: View| {
+        let preparation = &Preparation::learn(view, subjects, &[Term::Plain(0)], impute, &[], Seed(1)).unwrap();
+        Lesson { view, subjects, preparation, seed: Seed(1) }.fit(learner).unwrap().scores(view).values
+    };
+    let merged = scores(View { frame: &frame, rows: &drawn });
+    let repeated = scores(View { frame: &frame.select(&drawn), rows: &every_row(drawn.len()) });
+    merged.into_iter().zip(repeated).for_each(|(merged, repeated)| assert_near(merged, repeated, 1e-9));
 }

@@ -145,3 +145,21 @@ fn every_analysis_takes_a_competing_event_or_says_why_not() {
     }
     visits(&format!("{COMPETING}model m = cox()\nanalysis e = ensemble_size(m)")).refuse("check", "ensemble");
 }
+
+#[test]
+fn a_risk_is_not_learned_beyond_the_follow_up() {
+    // Outside centre 5, everyone is censored at two years.
+    let start = "outcome ill { time = if centre == 5 then time else min(time, 2), \
+        event = status == 1 and (centre == 5 or time <= 2), horizon = 5 }\nmodel m = cox()\n";
+    visits(&format!("{start}cohort {{ include when centre < 5 }}")).refuse("run", "the longest follow-up is 2");
+    visits(&format!("{start}analysis c = leave_one_out(by = centre)")).refuse("run", "only the group \"5\"");
+}
+
+#[test]
+fn a_baseline_hazard_has_no_standard_error() {
+    let project = visits(&format!("{COMPETING}model m = cox()"));
+    project.edit("a.study", ", person = person", "");
+    let results = project.results();
+    let errors = at(&results, "models.all.m.standard_errors");
+    assert!(errors["intercept"].is_null() && errors["a"].is_f64());
+}

@@ -7,7 +7,7 @@ use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, MODELS, SCENARIO, interval, risk_entries, varying};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Run, Task};
-use crate::lang::{Diagnostic, Study};
+use crate::lang::{Diagnostic, Study, counted};
 use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
 use crate::schema::Fallback::{Absent, Logical, Number};
 use crate::schema::{Declaration, Kind, Setting, Settings};
@@ -178,7 +178,7 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
         "For {}, we compared observed with predicted risk in {groups}, leaving out any group with fewer than {}. \
          Intervals came from {}.",
         words::entries(study, entries),
-        words::counted(settings.whole("min_rows"), "participant"),
+        counted(settings.whole("min_rows"), "participant"),
         words::replicates(study),
     );
     words::paragraph([

@@ -22,8 +22,6 @@ mod subgroups;
 
 use indexmap::IndexMap;
 
-pub use shared::words::thousands;
-
 use crate::engine::{self, Failure, Run};
 use crate::lang::{Diagnostic, Span, Study};
 use crate::results;

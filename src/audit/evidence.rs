@@ -6,9 +6,8 @@ use indexmap::IndexSet;
 
 use super::wording::Counts;
 use crate::data::{Cohort, Column, Outcome, Partition, Step, Table};
-use crate::lang::{Expression, Model, ModelKind, Span, Study};
+use crate::lang::{Expression, Span, Study};
 use crate::results::Results;
-use crate::schema::Call;
 
 pub struct Data<'a> {
     pub study: &'a Study,
@@ -95,12 +94,4 @@ impl Fits<'_> {
 pub fn predictors(study: &Study) -> impl Iterator<Item = (&str, &Expression)> {
     let names: IndexSet<&str> = study.scenarios.values().flat_map(|scenario| scenario.predictors()).collect();
     names.into_iter().filter_map(|name| Some((name, study.columns.get(name)?)))
-}
-
-/// The models that are fitted, each with its call.
-pub fn learners(study: &Study) -> impl Iterator<Item = (&String, &Model, &Call)> {
-    study.models.iter().filter_map(|(name, model)| match &model.kind {
-        ModelKind::Learner(call) => Some((name, model, call)),
-        _ => None,
-    })
 }

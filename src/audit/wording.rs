@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-pub use crate::analyses::thousands;
-use crate::lang::Study;
+use crate::lang::{Study, counted, thousands};
 
 #[derive(Clone, Copy)]
 pub struct Counts {
@@ -21,11 +20,7 @@ impl Counts {
 
     /// "1 row", "1,200 rows" or "fewer than 10 rows".
     pub fn of(self, count: usize, noun: &str) -> String {
-        match count {
-            _ if self.is_small(count) => format!("fewer than {} {noun}s", self.suppress_below),
-            1 => format!("1 {noun}"),
-            _ => format!("{} {noun}s", thousands(count)),
-        }
+        if self.is_small(count) { format!("fewer than {} {noun}s", self.suppress_below) } else { counted(count, noun) }
     }
 
     /// "30 of 120 rows (25%)", or as much of that as tells no small count, nor a small remainder.

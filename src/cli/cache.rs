@@ -7,8 +7,9 @@ use indicatif::HumanBytes;
 
 use super::fault::{Fault, Result, say};
 use super::study_file::{default_cache, locate};
-use super::units::{self, count};
+use super::units;
 use crate::engine::{Store, Usage};
+use crate::lang::counted;
 
 /// Look after the cache
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ impl Place {
 }
 
 fn amount(Usage { objects, bytes }: Usage) -> String {
-    format!("{} ({})", count(objects, "object"), HumanBytes(bytes))
+    format!("{} ({})", counted(objects, "object"), HumanBytes(bytes))
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
@@ -79,7 +80,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
                 0 => say("No object is damaged."),
                 found => Err(Fault::new(format!(
                     "found {}; a run computes again those that it needs",
-                    count(found, "damaged object")
+                    counted(found, "damaged object")
                 ))),
             }
         }

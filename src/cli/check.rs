@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use super::fault::{Fault, Result, say};
 use super::freeze::plan_beside;
 use super::study_file::{StudyFile, Which, read_text};
-use super::units::count;
 use crate::audit::{self, Finding};
-use crate::lang::{Diagnostic, Level, Study};
+use crate::lang::{Diagnostic, Level, Study, counted};
 use crate::plan::Plan;
 use crate::results;
 use crate::review::{self, Policy, printable};
@@ -113,9 +112,9 @@ fn text(file: &StudyFile, study: Option<&Study>, findings: &[Finding], no_data: 
         say(printable(&format!("Waived: {}, because \"{}\"", waiver.finding.value, waiver.reason)))?;
     }
     let of = |level| open.iter().filter(|diagnostic| diagnostic.level == level).count();
-    let errors = if of(Level::Error) == 0 { "No errors".to_owned() } else { count(of(Level::Error), "error") };
+    let errors = if of(Level::Error) == 0 { "No errors".to_owned() } else { counted(of(Level::Error), "error") };
     let others = [(Level::Warning, "warning"), (Level::Note, "note")].into_iter().filter(|(level, _)| of(*level) > 0);
-    let others: String = others.map(|(level, noun)| format!(" {}.", count(of(level), noun))).collect();
+    let others: String = others.map(|(level, noun)| format!(" {}.", counted(of(level), noun))).collect();
     say(format!("{errors}.{others}{}", if no_data { " The data were not checked." } else { "" }))
 }
 

@@ -10,9 +10,10 @@ use super::fault::{Fault, Result, say, tell};
 use super::outputs::{Folder, Output};
 use super::progress;
 use super::study_file::{StudyFile, Which, default_output, read_text};
-use super::units::{self, count};
+use super::units;
 use crate::audit::Finding;
 use crate::engine::{self, Run, Store, Summary};
+use crate::lang::counted;
 use crate::plan::{self, Plan, privacy};
 use crate::report::{self, Manuscript};
 use crate::results::Results;
@@ -120,8 +121,8 @@ pub fn once(arguments: &Arguments) -> Result<()> {
     } else if let Some(report) = report {
         tell(format!(
             "computed {} ({}) and reused {cached} in {seconds:.1} s",
-            count(computed, "task"),
-            count(fits, "fit")
+            counted(computed, "task"),
+            counted(fits, "fit")
         ));
         say(format!("The report is {report}"))?;
     }
@@ -166,7 +167,7 @@ fn failures(run: &Run) -> Result<()> {
         return Ok(());
     }
     run.failures.iter().take(SHOWN).for_each(|(label, message)| tell(format!("error: the {label} failed: {message}")));
-    let (failed, skipped) = (count(run.failures.len(), "task"), run.summary.skipped);
+    let (failed, skipped) = (counted(run.failures.len(), "task"), run.summary.skipped);
     Err(Fault::new(format!(
         "{failed} failed and {skipped} could not start, so no report was written; the finished tasks are kept"
     )))

@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use sha2::{Digest, Sha256};
 
 use super::fault::{self, Fault, Result, tell};
 use crate::data::read::{self, Sources};
 use crate::lang::{self, Diagnostic, Level, Study};
 use crate::plan::{self, Checked};
 use crate::report::{self, Manuscript};
+use crate::review;
 
 /// No study or manuscript is nearly this long, so a longer file was named by mistake.
 const LONGEST_TEXT: u64 = 64 << 20;
@@ -111,7 +111,7 @@ impl StudyFile {
         let bytes = read_bytes(&path)?;
         Ok(Self {
             text: read::text(&bytes),
-            sha256: Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect(),
+            sha256: review::sha256(&bytes),
             overrides: overrides.to_vec(),
             cache: cache.map_or_else(|| default_cache(&path), Path::to_owned),
             path,

@@ -1,8 +1,6 @@
-//! Sizes, ages and counts, as people type and read them.
+//! Sizes and ages, as people type them.
 
 use std::time::Duration;
-
-use indicatif::HumanCount;
 
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let (number, unit) = text.split_at(text.find(|letter: char| letter.is_alphabetic()).unwrap_or(text.len()));
@@ -25,9 +23,4 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
 pub fn age(text: &str) -> Result<Duration, &'static str> {
     let units = [("s", 1.0), ("min", 60.0), ("h hours", 3600.0), ("d day days", 86400.0), ("w week weeks", 604800.0)];
     quantity(text, &units).map(Duration::from_secs_f64).ok_or("write an age such as 12h, 30d or 4w")
-}
-
-/// Such as "1 fit" or "1,200 fits".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(number as u64), if number == 1 { "" } else { "s" })
 }

@@ -9,7 +9,6 @@ use std::time::{Duration, SystemTime};
 
 use super::fault::{Fault, Result, tell};
 use super::study_file::{StudyFile, Which, locate};
-use crate::lang::{ModelKind, Source, Study};
 
 const PAUSE: Duration = Duration::from_millis(150);
 
@@ -41,21 +40,11 @@ pub fn repeat(which: &Which, run: impl Fn() -> Result<()>) -> Result<()> {
 
 fn inputs(file: &StudyFile) -> Vec<PathBuf> {
     let Ok(study) = file.compile() else { return Vec::new() };
-    let saved = study.models.values().filter_map(|model| match &model.kind {
-        ModelKind::Saved(path) => Some(path),
-        _ => None,
-    });
-    let named = saved.chain(&study.manuscript).map(|path| &path.value);
-    let named = named.chain(sources(&study).map(|source| &source.location)).map(|path| file.beside(path));
+    let named = study.saved_models().chain(&study.manuscript).map(|path| &path.value);
+    let named = named.chain(study.sources().map(|source| &source.location)).map(|path| file.beside(path));
     let folder = file.beside("templates");
     let templates = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
     named.chain(templates).chain([folder]).collect()
-}
-
-/// Every `read`, `join` and `summarise`.
-pub fn sources(study: &Study) -> impl Iterator<Item = &Source> {
-    let parts = study.datasets.iter().flat_map(|dataset| &dataset.parts);
-    parts.flat_map(|part| [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source)))
 }
 
 /// A file's time and size, unless it does not exist.

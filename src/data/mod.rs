@@ -8,6 +8,7 @@ mod evaluate;
 mod load;
 mod lookup;
 mod precision;
+mod rank;
 pub mod read;
 mod table;
 

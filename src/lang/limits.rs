@@ -1,4 +1,4 @@
-//! The stated limits, each well above real use. `docs/language.md` lists them.
+//! The stated limits, each well above real use. `docs/limits.md` lists them.
 
 /// Bytes in a study.
 pub const STUDY_BYTES: usize = 1_000_000;

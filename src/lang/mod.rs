@@ -20,6 +20,7 @@ mod study;
 mod suggest;
 mod syntax;
 mod types;
+mod words;
 
 pub use bind::{bind, bind_variables, type_of, type_of_summary};
 pub use compile::{BLOCK_SETTINGS, INTERVALS, compile, describe_fallback, describe_kind};
@@ -33,5 +34,6 @@ use print::Precedence;
 pub use print::{band_names, parse_date, written};
 pub use render::render;
 pub use study::*;
-pub use suggest::{folded, list, nearest};
+pub use suggest::{folded, nearest};
 pub use syntax::sections::KEYWORDS;
+pub use words::{counted, list, shorten, thousands};

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 
 use super::syntax::tokens::is_identifier;
 use super::{Expression, Function, Literal, Node, Operator, Term};
+use crate::schema::commas;
 
 const DAY_ZERO: Date = Date::constant(1970, 1, 1);
 
@@ -108,10 +109,6 @@ pub fn band_names(cuts: &[f64]) -> Vec<String> {
     let middle = cuts.windows(2).map(|pair| format!("{} to under {}", pair[0], pair[1]));
     let last = cuts.last().map(|cut| format!("{cut} or more"));
     first.into_iter().chain(middle).chain(last).collect()
-}
-
-pub(super) fn commas(items: impl IntoIterator<Item: Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl Literal {

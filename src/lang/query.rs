@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Dataset, Expression, JoinKind, Literal, Located, Node, Outcome, OutcomeRule, Scenario, Span, SplitRule, Study,
-    Summary, Survey, Term,
+    Dataset, Expression, JoinKind, Literal, Located, Model, ModelKind, Node, Outcome, OutcomeRule, Part, Scenario,
+    Source, Span, SplitRule, Study, Summary, Survey, Term,
 };
+use crate::schema::Call;
 
-impl Expression {
-    /// The expressions that its value is computed from. For a call to a `let` function, that is the body.
-    pub fn children(&self) -> Vec<&Expression> {
-        match &self.node {
+/// One body for shared and for mutable references.
+macro_rules! children {
+    ($node:expr, $iter:ident, $as_deref:ident) => {
+        match $node {
             Node::Literal(_) | Node::Column(_) | Node::Variable(_) => Vec::new(),
             Node::Not(inner)
             | Node::Negate(inner)
@@ -21,11 +22,24 @@ impl Expression {
             | Node::Bands(inner, _)
             | Node::Applied { body: inner, .. } => vec![inner],
             Node::Binary(_, left, right) => vec![left, right],
-            Node::Case { branches, otherwise } => {
-                branches.iter().flat_map(|(condition, value)| [condition, value]).chain(otherwise.as_deref()).collect()
-            }
-            Node::Function { arguments, .. } => arguments.iter().collect(),
+            Node::Case { branches, otherwise } => branches
+                .$iter()
+                .flat_map(|(condition, value)| [condition, value])
+                .chain(otherwise.$as_deref())
+                .collect(),
+            Node::Function { arguments, .. } => arguments.$iter().collect(),
         }
+    };
+}
+
+impl Expression {
+    /// The expressions that its value is computed from. For a call to a `let` function, that is the body.
+    pub fn children(&self) -> Vec<&Expression> {
+        children!(&self.node, iter, as_deref)
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Expression> {
+        children!(&mut self.node, iter_mut, as_deref_mut)
     }
 
     /// This expression and all those inside it, in written order.
@@ -67,6 +81,27 @@ impl Study {
     /// The study, and then each variant's.
     pub fn with_variants(&self) -> impl Iterator<Item = &Study> {
         std::iter::once(self).chain(self.variants.values().map(|variant| &variant.study))
+    }
+
+    /// Every `read`, `join` and `summarise`.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.datasets.iter().flat_map(|dataset| &dataset.parts).flat_map(Part::sources)
+    }
+
+    /// The models that are fitted, each with its call.
+    pub fn learners(&self) -> impl Iterator<Item = (&String, &Model, &Call)> {
+        self.models.iter().filter_map(|(name, model)| match &model.kind {
+            ModelKind::Learner(call) => Some((name, model, call)),
+            _ => None,
+        })
+    }
+
+    /// The paths of its `saved` models.
+    pub fn saved_models(&self) -> impl Iterator<Item = &Located<String>> {
+        self.models.values().filter_map(|model| match &model.kind {
+            ModelKind::Saved(path) => Some(path),
+            _ => None,
+        })
     }
 
     /// Every expression outside the datasets and the variants.
@@ -117,6 +152,13 @@ impl Dataset {
             JoinKind::Summarise { summaries, .. } => summaries.as_slice(),
             _ => &[],
         })
+    }
+}
+
+impl Part {
+    /// Its `read`, and then what is joined to that.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        std::iter::once(&self.read).chain(self.joins.iter().map(|join| &join.source))
     }
 }
 

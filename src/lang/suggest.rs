@@ -1,6 +1,4 @@
-//! "Did you mean", and lists of choices.
-
-use std::fmt::Display;
+//! "Did you mean".
 
 use super::Diagnostic;
 use super::print::written;
@@ -24,24 +22,6 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// What the spellings of a column's name in every letter case have in common.
 pub fn folded(name: &str) -> String {
     name.to_lowercase()
-}
-
-/// "a, b or c", cut short where there are many.
-pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
-    const SHOWN: usize = 24;
-    if items.len() > SHOWN {
-        let more = items.split_off(SHOWN - 1).len();
-        items.push(format!("{more} more"));
-    }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
-        last => last.unwrap_or_else(|| "nothing".to_owned()),
-    }
-}
-
-/// "`a`, `b` or `c`".
-pub fn alternatives(names: impl IntoIterator<Item: Display>) -> String {
-    list(names.into_iter().map(|name| format!("`{name}`")).collect(), "or")
 }
 
 impl Diagnostic {

@@ -18,7 +18,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::print::{Precedence, quoted};
 use super::problem::{self, Problems};
-use super::suggest::{list, nearest};
+use super::suggest::nearest;
+use super::words::list;
 use super::{Expression, Function, Literal, Node, Operator, Type, band_names, parse_date};
 
 pub type Types = IndexMap<String, Type>;

@@ -12,8 +12,8 @@ const MOST_LEVELS: usize = 1000;
 
 pub fn of_study(study: &Study) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    for own in [study].into_iter().chain(study.variants.values().map(|variant| &variant.study)) {
-        for problem in fitted(own).filter_map(|(name, model, call)| of_model(own, name, model, call)) {
+    for own in study.with_variants() {
+        for problem in own.learners().filter_map(|(name, model, call)| of_model(own, name, model, call)) {
             if !problems.contains(&problem) {
                 problems.push(problem);
             }
@@ -28,7 +28,7 @@ pub fn of_study(study: &Study) -> Vec<Diagnostic> {
                 .get(model)
                 .is_some_and(|new| new.procedure.get("tuning") != own.procedure.get("tuning"))
         };
-        if fitted(study).any(is_retuned) {
+        if study.learners().any(is_retuned) {
             let message = format!("`{name}` changes `tuning`, but a variant keeps the settings that the study tuned");
             let hint = "give a second model its own: `model other = … { tuning = cv(…) }`";
             problems.push(Diagnostic::error(variant.span, message).hint(hint));
@@ -40,7 +40,7 @@ pub fn of_study(study: &Study) -> Vec<Diagnostic> {
             let problem =
                 Diagnostic::error(None, "`best` needs models that are scored on the same folds by the same metric");
             outcome = Err(problem.hint("set `tuning` once, in `procedure`, and in no model"));
-        } else if !super::asked_best(analysis).is_empty() && fitted(study).next().is_none() {
+        } else if !super::asked_best(analysis).is_empty() && study.learners().next().is_none() {
             outcome = Err(Diagnostic::error(None, "`best` chooses among fitted models, and the study has none")
                 .hint("name the model"));
         }
@@ -50,15 +50,8 @@ pub fn of_study(study: &Study) -> Vec<Diagnostic> {
     problems
 }
 
-fn fitted(study: &Study) -> impl Iterator<Item = (&String, &Model, &Call)> {
-    study.models.iter().filter_map(|(name, model)| match &model.kind {
-        ModelKind::Learner(call) => Some((name, model, call)),
-        _ => None,
-    })
-}
-
 fn share(study: &Study, setting: &str) -> bool {
-    let mut values = fitted(study).map(|(_, model, _)| model.procedure.get(setting));
+    let mut values = study.learners().map(|(_, model, _)| model.procedure.get(setting));
     values.next().is_none_or(|first| values.all(|value| value == first))
 }
 
@@ -116,7 +109,7 @@ fn of_model(study: &Study, name: &str, model: &Model, call: &Call) -> Option<Dia
 pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     let fit = cohort.partitions.iter().find(|partition| partition.role == Role::Fit);
-    match (fit, fitted(study).next()) {
+    match (fit, study.learners().next()) {
         (None, Some((name, model, _))) => problems.push(
             Diagnostic::error(model.span, format!("`split` leaves no rows to fit `{name}` to"))
                 .hint("narrow the test conditions, or keep only `risk`, `score` and `saved` models"),

@@ -11,8 +11,7 @@ use crate::tasks::{Reported, outer_folds};
 /// `review` adds the digest and what each variant changes.
 pub fn study(checked: &Checked, reported: &[Reported]) -> Description {
     let study = &checked.study;
-    let is_cross_validated = reported.iter().any(Reported::is_cross_validated)
-        && study.models.values().any(|model| matches!(model.kind, ModelKind::Learner(_)));
+    let is_cross_validated = reported.iter().any(Reported::is_cross_validated) && study.learners().next().is_some();
     let criterion = |criterion: &lang::Criterion| {
         let rule = criterion.condition.to_string();
         results::Criterion { include: criterion.include, label: label(&rule, &criterion.label), rule }
@@ -138,7 +137,7 @@ fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDe
         }
     };
     let fitted = if let ModelKind::Learner(call) = &model.kind { Some(call) } else { None };
-    let rivals = study.models.values().filter(|model| matches!(model.kind, ModelKind::Learner(_))).count();
+    let rivals = study.learners().count();
     let competes = rivals > 1 && study.scenarios.keys().any(|scenario| has_best(study, scenario));
     let is_scored = competes || fitted.is_some_and(|call| call.candidates().len() > 1);
     // A threshold that this study fixes replaces the file's.

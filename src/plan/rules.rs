@@ -43,29 +43,10 @@ pub fn substituted(mut whole: Expression, meaning: impl Fn(&Node) -> Option<Node
             next.node = node;
             pending.push(next);
         } else {
-            pending.extend(children(next));
+            pending.extend(next.children_mut());
         }
     }
     Some(whole)
-}
-
-fn children(expression: &mut Expression) -> Vec<&mut Expression> {
-    match &mut expression.node {
-        Node::Literal(_) | Node::Column(_) | Node::Variable(_) => Vec::new(),
-        Node::Not(inner)
-        | Node::Negate(inner)
-        | Node::In(inner, _)
-        | Node::Levels(inner, _)
-        | Node::Bands(inner, _)
-        | Node::Applied { body: inner, .. } => vec![inner],
-        Node::Binary(_, left, right) => vec![left, right],
-        Node::Case { branches, otherwise } => branches
-            .iter_mut()
-            .flat_map(|(condition, value)| [condition, value])
-            .chain(otherwise.as_deref_mut())
-            .collect(),
-        Node::Function { arguments, .. } => arguments.iter_mut().collect(),
-    }
 }
 
 /// Reads the columns that are named like one of these variables as that variable.
@@ -81,7 +62,7 @@ pub fn placed(mut whole: Expression, span: Span) -> Expression {
     let mut pending = vec![&mut whole];
     while let Some(next) = pending.pop() {
         next.span = span;
-        pending.extend(children(next));
+        pending.extend(next.children_mut());
     }
     whole
 }

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::lang::shorten;
+
 /// Two numbers are equal where they differ by no more than this share of the larger.
 pub const TOLERANCE: f64 = 1e-9;
 /// A difference this small is rounding about zero, whatever the numbers.
@@ -76,5 +78,5 @@ fn lists_parts(path: &str) -> bool {
 }
 
 fn brief(value: Option<&Value>) -> String {
-    super::shorten(&value.map_or("nothing".to_owned(), Value::to_string), 160)
+    shorten(&value.map_or("nothing".to_owned(), Value::to_string), 160)
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::lang::list;
+use crate::lang::{list, shorten};
 use crate::report::number;
 use crate::results::{Count, Frozen, Partition, Results};
 use crate::stats::Metric;
@@ -74,11 +74,8 @@ impl Fact {
                 [vec![whole], series("Steps", steps, "")].concat()
             }
             Self::Preparation => {
-                let sentences = study
-                    .datasets
-                    .iter()
-                    .flat_map(|dataset| &dataset.preparation)
-                    .map(|text| super::shorten(text, 240));
+                let sentences =
+                    study.datasets.iter().flat_map(|dataset| &dataset.preparation).map(|text| shorten(text, 240));
                 or(sentences.take(12).collect(), "No column was renamed, recoded as missing or absent.")
             }
             Self::Predictors => {

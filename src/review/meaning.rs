@@ -5,13 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::spelling::{Speller, column, commas, expression, quoted};
+use super::spelling::{Speller, column, expression, quoted};
 use crate::lang::{
     Dataset, Expression, JoinKind, ModelKind, OutcomeRule, SingleCluster, Source, SplitRule, Study, Summary, Term,
     written,
 };
 use crate::plan;
-use crate::schema::{Setting, Settings};
+use crate::schema::{Setting, Settings, commas};
 
 const FORMAT: &str = "prespec study digest 1";
 
@@ -205,10 +205,7 @@ fn term(study: &Study, term: &Term) -> String {
         Term::Spline { column: key, knots } => format!("spline({}, knots = {knots})", column(study, key)),
         Term::Interaction(first, second) => format!("interaction({}, {})", column(study, first), column(study, second)),
         Term::AllExcept(names) => {
-            format!(
-                "columns(except = [{}])",
-                commas(BTreeSet::from_iter(names.iter().map(|name| written(name).into())))
-            )
+            format!("columns(except = [{}])", commas(BTreeSet::from_iter(names.iter().map(|name| written(name)))))
         }
     }
 }

@@ -60,7 +60,3 @@ pub fn sha256(bytes: &[u8]) -> String {
 pub fn printable(text: &str) -> String {
     text.replace(['\n', '\r', '\t'], " ").replace(char::is_control, "\u{FFFD}")
 }
-
-fn shorten(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
-}

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::evidence::Fact::{self, *};
+use crate::lang::shorten;
 use crate::report::{self, Manuscript, number};
 use crate::results::{Finding, Frozen, Results};
 
@@ -80,8 +81,7 @@ pub fn questions(
     let question = |&(number, asks, answerable, facts, names, keys): &Entry| {
         let (raised, not_raised) =
             names.split_whitespace().partition(|name| findings.iter().any(|own| own.name == *name));
-        let quote =
-            |key| Quotation { key, text: manuscript.get(key).map(|text| super::shorten(&cited(text, json), 500)) };
+        let quote = |key| Quotation { key, text: manuscript.get(key).map(|text| shorten(&cited(text, json), 500)) };
         Question {
             number,
             asks,

@@ -8,7 +8,7 @@ use super::error::Error;
 use super::submission::Submission;
 use crate::data::read::{Cause, Sources};
 use crate::engine::{self, Observer, Store};
-use crate::lang::{Diagnostic, ModelKind, Study};
+use crate::lang::{Diagnostic, Study};
 use crate::plan::{self, Checked, Plan, privacy};
 use crate::report::number;
 use crate::results::{Results, Source};
@@ -75,13 +75,8 @@ fn messages(problems: impl IntoIterator<Item = Diagnostic>) -> Vec<String> {
 
 /// In the order of the results' sources.
 fn locations(study: &Study) -> IndexSet<&str> {
-    let parts = study.datasets.iter().flat_map(|dataset| &dataset.parts);
-    let tables = parts.flat_map(|part| [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source)));
-    let saved = study.models.values().filter_map(|model| match &model.kind {
-        ModelKind::Saved(path) => Some(path.value.as_str()),
-        _ => None,
-    });
-    tables.map(|source| source.location.as_str()).chain(saved).collect()
+    let saved = study.saved_models().map(|path| path.value.as_str());
+    study.sources().map(|source| source.location.as_str()).chain(saved).collect()
 }
 
 /// Each source's hash by its name. Namesakes in different folders are told apart by their order.

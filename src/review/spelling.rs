@@ -1,7 +1,7 @@
 //! One spelling for each expression and setting, however the study wrote it.
 
 use crate::lang::{Expression, Node, Study};
-use crate::schema::{Call, Fallback, Kind, Registry, Setting, Settings, Value};
+use crate::schema::{Call, Fallback, Kind, Registry, Setting, Settings, Value, commas};
 
 /// With each call to a `let` function replaced by its body, which is what it means.
 pub fn expression(written: &Expression) -> String {
@@ -11,23 +11,9 @@ pub fn expression(written: &Expression) -> String {
 }
 
 fn inline(expression: &mut Expression) {
-    match &mut expression.node {
-        Node::Literal(_) | Node::Column(_) | Node::Variable(_) => {}
-        Node::Not(inner)
-        | Node::Negate(inner)
-        | Node::In(inner, _)
-        | Node::Levels(inner, _)
-        | Node::Bands(inner, _) => inline(inner),
-        Node::Binary(_, left, right) => [left, right].into_iter().for_each(|side| inline(side)),
-        Node::Case { branches, otherwise } => {
-            let parts = branches.iter_mut().flat_map(|(condition, value)| [condition, value]);
-            parts.chain(otherwise.as_deref_mut()).for_each(inline)
-        }
-        Node::Function { arguments, .. } => arguments.iter_mut().for_each(inline),
-        Node::Applied { body, .. } => {
-            inline(body);
-            *expression = (**body).clone();
-        }
+    expression.children_mut().into_iter().for_each(inline);
+    if let Node::Applied { body, .. } = &expression.node {
+        *expression = (**body).clone();
     }
 }
 
@@ -38,10 +24,6 @@ pub fn column(study: &Study, key: &str) -> String {
 
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
-}
-
-pub fn commas(items: impl IntoIterator<Item = String>) -> String {
-    items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
 /// Spells settings. Those at their default are left out of a call, so that a release which adds a setting changes

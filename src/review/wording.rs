@@ -2,8 +2,8 @@
 
 use super::changes::{Change, Edit};
 use super::meaning::{Fact, Facts, ITSELF, Kind};
-use super::spelling::commas;
 use crate::lang::{Study, list};
+use crate::schema::commas;
 
 pub fn sentence(change: &Change, names: &[String], study: &Study) -> String {
     let (part, subject) = (part(change.kind, names), subject(change, names));

@@ -2,7 +2,7 @@
 
 mod value;
 
-pub use value::{Call, Settings, Value};
+pub use value::{Call, Settings, Value, commas};
 
 /// Something that a study can call, such as `forest(trees = 300)`. Arguments without a name fill
 /// the settings in their declared order.

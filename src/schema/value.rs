@@ -152,7 +152,7 @@ impl<Name: Into<String>> FromIterator<(Name, Value)> for Settings {
     }
 }
 
-fn commas<Item: Display>(items: impl IntoIterator<Item = Item>) -> String {
+pub fn commas(items: impl IntoIterator<Item: Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 

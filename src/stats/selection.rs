@@ -9,19 +9,9 @@ use super::inference::Unpenalised;
 use super::regression::ScoreTest;
 use crate::kernels::Matrix;
 
-/// Log p of each candidate on its own. A candidate is a group of columns of `x`, such as a category's levels.
-/// For a category this is Pearson's chi-squared test, or nearly the log-rank test; for a number it is nearly the t test.
-pub fn univariable(
-    x: &Matrix,
-    candidates: &[Vec<usize>],
-    outcome: &Outcome,
-    weight: &[f64],
-    cluster: Option<&[u32]>,
-) -> Vec<Option<f64>> {
-    added(x, &[], candidates, outcome, weight, cluster)
-}
-
 /// Log p for adding each candidate to a model of the `kept` columns, or `None` where it would add nothing.
+/// A candidate is a group of columns of `x`, such as a category's levels. With nothing kept, a category's test is
+/// Pearson's chi-squared test, or nearly the log-rank test, and a number's is nearly the t test.
 /// Clusters or unequal weights bring a sandwich variance. That alone would find any rare level with no event highly
 /// significant, since its residuals are all small and alike, so p is never below what the model's own variance gives.
 pub fn added(

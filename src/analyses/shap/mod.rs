@@ -10,7 +10,7 @@ use super::{Analysis, Collect, Request};
 use crate::data::{Cohort, Column, Role};
 use crate::engine::{self, Failure, Note, Ref, Run};
 use crate::kernels::Seed;
-use crate::lang::{Diagnostic, ModelKind, Study};
+use crate::lang::{Diagnostic, ModelKind, Study, counted};
 use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
 use crate::schema::Fallback::Number;
 use crate::schema::{Declaration, Kind, Setting, Settings};
@@ -187,10 +187,10 @@ fn method(settings: &Settings, planner: &Planner, entries: &[Entry]) -> String {
          original predictors. Up to {} were drawn with equal chance from {explained}. The background was {} drawn from \
          {source}{}. For each participant, {} of the predictors {} traversed forwards and backwards.",
         words::entries(study, entries),
-        words::counted(settings.whole("explain"), "participant"),
-        words::counted(settings.whole("background"), "participant"),
+        counted(settings.whole("explain"), "participant"),
+        counted(settings.whole("background"), "participant"),
         when(words::is_weighted(study), " by weight"),
-        words::counted(settings.whole("permutations"), "random order"),
+        counted(settings.whole("permutations"), "random order"),
         if settings.whole("permutations") == 1 { "was" } else { "were" },
     );
     words::paragraph([

@@ -2,7 +2,7 @@
 
 use super::words::{self, when};
 use crate::engine::Ref;
-use crate::lang::Diagnostic;
+use crate::lang::{Diagnostic, counted};
 use crate::schema::{Fallback, Kind, Setting, Settings};
 use crate::stats::Predictions;
 use crate::tasks::{Entry, Learning, Planner, Selection, Setup};
@@ -49,7 +49,7 @@ pub fn words(planner: &Planner, entries: &[Entry], settings: &Settings) -> Strin
     let base = planner.base;
     let drawn = format!(
         "We drew {} of the training set{}.",
-        words::counted(settings.whole("replicates"), "bootstrap sample"),
+        counted(settings.whole("replicates"), "bootstrap sample"),
         when(base.cohort.person.is_some(), ", taking all of a participant's records together")
     );
     words::paragraph([

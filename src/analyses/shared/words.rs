@@ -1,7 +1,7 @@
 //! Pieces of the methods text.
 
 use crate::data::Role;
-use crate::lang::{OutcomeRule, Study, list};
+use crate::lang::{OutcomeRule, Study, counted, list};
 use crate::tasks::{Entry, Population, Which};
 
 pub fn model(study: &Study, name: &str) -> String {
@@ -15,15 +15,6 @@ pub fn scenario(study: &Study, name: &str) -> String {
 /// “a”, “b” and “c”.
 pub fn quoted(items: impl IntoIterator<Item: std::fmt::Display>) -> String {
     list(items.into_iter().map(|item| format!("“{item}”")).collect(), "and")
-}
-
-pub fn thousands(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
-}
-
-/// "1 fold" or "5 folds".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 pub fn entry(study: &Study, entry: &Entry) -> String {

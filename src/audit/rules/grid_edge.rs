@@ -1,5 +1,4 @@
 use crate::audit::evidence::Fits;
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::model;
 use crate::lang::Level;
@@ -21,7 +20,7 @@ pub const RULE: Rule = Rule {
 fn check(fits: &Fits) -> Vec<Concern> {
     let mut concerns = Vec::new();
     for (scenario, models) in &fits.results.models {
-        for (name, declared, call) in learners(fits.study) {
+        for (name, declared, call) in fits.study.learners() {
             let Some(fitted) = models.get(name) else { continue };
             let Some(winner) = fitted.tuning.iter().find(|candidate| Some(candidate.score) == fitted.tuning_score)
             else {

@@ -1,9 +1,7 @@
 use crate::analyses::sample_size::{UNINFORMED, frequency, parameters};
 use crate::audit::evidence::Data;
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::audit::wording::thousands;
-use crate::lang::Level;
+use crate::lang::{Level, thousands};
 use crate::stats::sample_size::development;
 use crate::tasks::Population;
 
@@ -24,7 +22,7 @@ pub const RULE: Rule = Rule {
 
 fn check(data: &Data) -> Vec<Concern> {
     let cohort = data.cohort;
-    let Some(fit) = cohort.partition("fit").filter(|_| learners(data.study).next().is_some()) else {
+    let Some(fit) = cohort.partition("fit").filter(|_| data.study.learners().next().is_some()) else {
         return Vec::new();
     };
     let (frequency, events) = (frequency(cohort, &fit.rows), cohort.outcome.events(&fit.rows));

@@ -1,4 +1,3 @@
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::names;
 use crate::lang::{Level, Study};
@@ -21,7 +20,7 @@ fn check(study: &Study) -> Vec<Concern> {
     let by_test =
         |step: &Value| step.call().is_some_and(|call| matches!(call.name.as_str(), "univariable" | "forward"));
     let models: Vec<_> =
-        learners(study).filter(|(_, model, _)| model.procedure.list("select").iter().any(by_test)).collect();
+        study.learners().filter(|(_, model, _)| model.procedure.list("select").iter().any(by_test)).collect();
     let Some((_, first, _)) = models.first() else { return Vec::new() };
     let subject = names(models.iter().map(|(name, ..)| name));
     let message = format!("significance tests select the predictors of {subject}");

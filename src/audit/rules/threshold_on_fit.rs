@@ -1,4 +1,3 @@
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::names;
 use crate::lang::{Level, Model, Study};
@@ -21,7 +20,7 @@ fn check(study: &Study) -> Vec<Concern> {
         let rule = model.procedure.get("threshold").and_then(Value::call);
         rule.is_some_and(|rule| rule.settings.optional_text("on") == Some("fit"))
     };
-    let models: Vec<_> = learners(study).filter(|(_, model, _)| on_fit(model)).collect();
+    let models: Vec<_> = study.learners().filter(|(_, model, _)| on_fit(model)).collect();
     let Some((_, first, _)) = models.first() else { return Vec::new() };
     let subject = names(models.iter().map(|(name, ..)| name));
     let message = format!("the threshold of {subject} is chosen on the rows that the model learned from");

@@ -1,4 +1,3 @@
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::lang::{Level, ModelKind, Study};
 use crate::schema::{Settings, Value};
@@ -30,7 +29,7 @@ fn check(study: &Study) -> Vec<Concern> {
 
 /// In one partition.
 fn comparisons(study: &Study, settings: &Settings) -> usize {
-    let (scenarios, fitted) = (study.scenarios.len(), learners(study).count());
+    let (scenarios, fitted) = (study.scenarios.len(), study.learners().count());
     let in_every_scenario = |model: &Value| matches!(model, Value::Model(name) if study.models.get(name).is_some_and(|model| matches!(model.kind, ModelKind::Learner(_))));
     let runs = |model: &Value| if in_every_scenario(model) { scenarios } else { 1 };
     let pairs = settings.list("pairs").iter().filter_map(|pair| pair.items().iter().map(runs).max());

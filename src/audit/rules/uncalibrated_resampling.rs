@@ -1,4 +1,3 @@
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::lang::{Level, Study};
 use crate::learn::learners::traits;
@@ -19,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check(study: &Study) -> Vec<Concern> {
     let mut concerns = Vec::new();
-    for (name, model, call) in learners(study) {
+    for (name, model, call) in study.learners() {
         let calibrated = model.procedure.get("calibrate").and_then(Value::call).is_some_and(|call| call.name != "none");
         // A learner that gives no probabilities is always calibrated.
         if !calibrated && call.candidates().iter().map(traits).any(|traits| traits.rebalances && traits.probabilities) {

@@ -1,4 +1,3 @@
-use crate::audit::evidence::learners;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::lang::{Level, Study};
 use crate::learn::learners::traits;
@@ -18,7 +17,7 @@ pub const RULE: Rule = Rule {
 fn check(study: &Study) -> Vec<Concern> {
     let Some(weight) = &study.survey.weight else { return Vec::new() };
     let unweighted =
-        learners(study).filter(|(_, _, call)| call.candidates().iter().any(|call| !traits(call).uses_weights));
+        study.learners().filter(|(_, _, call)| call.candidates().iter().any(|call| !traits(call).uses_weights));
     unweighted
         .map(|(name, model, _)| {
             Concern::new(

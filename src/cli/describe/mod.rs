@@ -5,9 +5,8 @@ pub mod profile;
 use std::path::Path;
 
 use super::fault::{self, Fault, Result, say, tell};
-use super::units::count;
 use crate::data::read::{Sheet, Sources};
-use crate::lang::{self, Diagnostic, Literal, Study};
+use crate::lang::{self, Diagnostic, Literal, Study, counted};
 use crate::report::number;
 use crate::schema::Settings;
 use profile::Profile;
@@ -52,7 +51,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
             serde_json::json!({ "rows": sheet.rows, "passed_over": sheet.passed_over, "unnamed": sheet.unnamed, "columns": profiles }),
         );
     }
-    say(format!("{}: {}, {}\n", arguments.data, count(sheet.rows, "row"), count(sheet.header.len(), "column")))?;
+    say(format!("{}: {}, {}\n", arguments.data, counted(sheet.rows, "row"), counted(sheet.header.len(), "column")))?;
     let mut lines = table(&profiles, sheet.rows);
     lines.extend(remarks(&profiles, &sheet));
     lines.iter().try_for_each(|line| say(printable(line.trim_end())))
@@ -134,7 +133,7 @@ fn remarks(profiles: &[Profile], sheet: &Sheet) -> Vec<String> {
         profiles.iter().filter_map(line).collect::<Vec<_>>()
     };
     let tally = |cells: &indexmap::IndexMap<String, usize>| {
-        let cells: Vec<_> = cells.iter().map(|(cell, rows)| format!("{cell} in {}", count(*rows, "row"))).collect();
+        let cells: Vec<_> = cells.iter().map(|(cell, rows)| format!("{cell} in {}", counted(*rows, "row"))).collect();
         (!cells.is_empty()).then(|| cells.join(", "))
     };
     let suspected = |profile: &Profile| Some(format!("{}  # {}", profile.missing_line()?, tally(&profile.suspected)?));

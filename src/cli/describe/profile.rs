@@ -5,10 +5,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::audit;
-use crate::cli::units::count;
 use crate::data::read::{Sheet, Wanted};
 use crate::data::{Column, Levels};
-use crate::lang::Literal;
+use crate::lang::{Literal, counted};
 use crate::report::number;
 use crate::stats::describe::quantiles;
 
@@ -113,7 +112,7 @@ impl Profile {
         match (&self.levels[..], &self.range) {
             ([_, ..], _) => self.levels.iter().map(level).collect::<Vec<_>>().join(", "),
             (_, Some([least, median, greatest])) => format!("{least} to {greatest}, median {median}"),
-            _ if self.distinct > 0 => count(self.distinct, "different value"),
+            _ if self.distinct > 0 => counted(self.distinct, "different value"),
             _ => String::new(),
         }
     }

@@ -40,12 +40,12 @@ impl Catalogue {
             return None;
         }
         let study = datasets_alone(&declarations).ok()?;
-        let files = watch::sources(&study).map(|source| source.location.as_str());
+        let files = study.sources().map(|source| source.location.as_str());
         // The lock file changes when a run has downloaded something.
         let paths: Vec<_> = files.chain(["study.lock"]).map(|file| path.with_file_name("").join(file)).collect();
         let stamps = watch::stamps(&paths);
         let (mut columns, mut seen) = (IndexMap::new(), HashSet::new());
-        for (source, stamp) in watch::sources(&study).zip(&stamps).filter(|(source, _)| seen.insert(&source.location)) {
+        for (source, stamp) in study.sources().zip(&stamps).filter(|(source, _)| seen.insert(&source.location)) {
             let is_large = stamp.is_some_and(|(_, bytes)| bytes > LARGEST_PROFILED);
             let wanted = Wanted { columns: is_large.then(Vec::new), ..profile::everything() };
             let Ok((mut sheet, record)) = sources.read(&source.location, &source.options, &wanted) else { continue };

@@ -6,8 +6,7 @@ use lsp_types::CompletionItemKind as Icon;
 use super::document::Document;
 use super::place::{self, Wanted};
 use super::vocabulary::{self, Words};
-use crate::cli::units::count;
-use crate::lang::{self, Cursor, Function, Span, Symbol, describe_fallback, describe_kind, written};
+use crate::lang::{self, Cursor, Function, Span, Symbol, counted, describe_fallback, describe_kind, written};
 use crate::schema::{Declaration, Setting};
 use crate::{audit, plan};
 
@@ -124,7 +123,7 @@ impl Scope<'_> {
         };
         let detail =
             profile.label.as_ref().map_or(profile.kind.to_owned(), |label| format!("{label} ({})", profile.kind));
-        let facts = format!("{}; missing in {}", profile.values(), count(profile.missing, "row"));
+        let facts = format!("{}; missing in {}", profile.values(), counted(profile.missing, "row"));
         Offer::new(&written(name), Icon::FIELD, &detail)
             .help(format!("In {file}: {}", profile.problem.as_ref().unwrap_or(&facts)))
     }
@@ -135,7 +134,7 @@ impl Scope<'_> {
         let column = self.document.catalogue.columns.get(name.trim_matches('`'));
         let profile = column.and_then(|(_, profile)| profile.as_ref()).filter(|_| operator == "==" || operator == "!=");
         let levels = profile.into_iter().flat_map(|profile| &profile.levels);
-        levels.map(|level| Offer::new(&level.value, Icon::VALUE, &count(level.rows, "row"))).collect()
+        levels.map(|level| Offer::new(&level.value, Icon::VALUE, &counted(level.rows, "row"))).collect()
     }
 }
 

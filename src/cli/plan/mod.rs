@@ -12,8 +12,8 @@ use indicatif::{HumanBytes, HumanDuration};
 
 use super::fault::{Fault, Result, say};
 use super::study_file::Which;
-use super::units::count;
 use crate::engine::{self, Manifest, Prospect, State, Store};
+use crate::lang::counted;
 use crate::plan::Plan;
 
 /// Say what a run would compute, why, and what it would take
@@ -57,7 +57,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         [State::Cached, State::WillRun, State::MayRun].map(|state| in_state(state).count());
     let fits: usize =
         prospects.iter().filter(|prospect| prospect.state != State::Cached).map(|prospect| prospect.fits).sum();
-    let summary = format!("{cached} cached, {will_run} will run, {may_run} may run; at most {}", count(fits, "fit"));
+    let summary = format!("{cached} cached, {will_run} will run, {may_run} may run; at most {}", counted(fits, "fit"));
     if let Some(path) = &arguments.graph {
         fs::write(path, picture::draw(&file.name(), &summary, &prospects)).map_err(Fault::at("write", path))?;
     }
@@ -72,7 +72,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     say(summary)?;
     if cached < prospects.len() {
         let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e12)));
-        say(format!("roughly {time} on {}, and {} of memory", count(cores, "core"), HumanBytes(bytes)))?;
+        say(format!("roughly {time} on {}, and {} of memory", counted(cores, "core"), HumanBytes(bytes)))?;
     }
     Ok(())
 }
@@ -91,7 +91,7 @@ fn list<'a>(state: &str, prospects: impl Iterator<Item = &'a Prospect>) -> Resul
         }
         let rest: usize = reasons.values().skip(REASONS).map(Vec::len).sum();
         if rest > 0 {
-            say(format!("{state:9} {} of the kind `{kind}`", count(rest, "more task")))?;
+            say(format!("{state:9} {} of the kind `{kind}`", counted(rest, "more task")))?;
         }
     }
     Ok(())

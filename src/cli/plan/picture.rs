@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use indicatif::{HumanCount, HumanDuration};
+use indicatif::HumanDuration;
 
 use super::stages::{Stage, stages};
 use crate::engine::{Prospect, State};
+use crate::lang::thousands;
 use crate::report::{Font, escape};
 
 const STATES: [(State, &str, &str); 3] = [
@@ -117,7 +118,7 @@ fn describe(stage: &Stage, left: f64, y: f64) -> Vec<String> {
         parts.push(block(x, y - 6.0, width, colour));
         x += width;
     }
-    let number = |number: usize| if number == 0 { String::new() } else { HumanCount(number as u64).to_string() };
+    let number = |number: usize| if number == 0 { String::new() } else { thousands(number) };
     let time = match stale().map(|task| task.seconds).sum::<f64>() {
         ..1.0 => String::new(),
         seconds => HumanDuration(Duration::from_secs_f64(seconds.min(1e12))).to_string(),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::values::Problem;
 use crate::cli::fault::{Fault, Result, tell};
-use crate::cli::units::count;
+use crate::lang::counted;
 use crate::learn::{Feature, Frame};
 use crate::tasks::ModelFile;
 
@@ -49,7 +49,7 @@ impl<'a> Tally<'a> {
     pub fn written(&self) -> String {
         match self.scored {
             0 => String::new(),
-            scored => format!("\nthe output stops after {}, so it is incomplete", count(scored, "row")),
+            scored => format!("\nthe output stops after {}, so it is incomplete", counted(scored, "row")),
         }
     }
 
@@ -63,13 +63,13 @@ impl<'a> Tally<'a> {
         for (seen, input) in self.predictors.iter().zip(&self.model.about.predictors) {
             let (name, known) = (&input.name, self.rows - seen.missing);
             if seen.missing > 0 {
-                tell(format!("note: `{name}` is imputed in {} of {}", seen.missing, count(self.rows, "row")));
+                tell(format!("note: `{name}` is imputed in {} of {}", seen.missing, counted(self.rows, "row")));
             }
             if let Some([low, high]) = input.usual.filter(|_| 2 * seen.unusual > known) {
                 tell(format!(
                     "warning: `{name}` was usually {low} to {high} in the study, and is outside that in {} of {}; check its unit",
                     seen.unusual,
-                    count(known, "row")
+                    counted(known, "row")
                 ));
             }
         }

@@ -62,14 +62,7 @@ pub fn expected(scale: &Scale) -> String {
 pub fn read(way: &Way, name: &str, scale: &Scale, sheet: &Sheet, first_row: usize) -> Result<Vec<f64>, Problem> {
     let mut own = Sheet { rows: sheet.rows, ..Sheet::default() };
     for source in &way.columns {
-        let mut column = checked(source, scale, sheet)?.clone();
-        // The reader knows a code by its plain spelling, and a file may write `−9` or `9,999`.
-        if let Column::Number(numbers) = &mut column {
-            for code in source.missing.iter().filter_map(|code| code.parse::<f64>().ok()) {
-                numbers.iter_mut().filter(|number| **number == code).for_each(|number| *number = f64::NAN);
-            }
-        }
-        own.columns.insert(source.name.clone(), column);
+        own.columns.insert(source.name.clone(), checked(source, scale, sheet)?.clone());
     }
     let columns = evaluate_sheet(own, [&way.expression], &Default::default(), first_row)
         .map_err(|problem| Problem::new(format!("`{name}` cannot be worked out: {}", problem.message), None))?;

@@ -2,8 +2,9 @@
 
 use super::identity::{all_persons, fingerprints, renumber};
 use super::{Cohort, Errors, Members, Outcome, Partition, Role};
-use crate::data::column::{gather, mix, rank};
+use crate::data::column::{gather, mix};
 use crate::data::load::all;
+use crate::data::rank::rank;
 use crate::data::{Levels, Table};
 use crate::kernels::Seed;
 use crate::lang::{Diagnostic, ModelKind, SplitRule, Study};

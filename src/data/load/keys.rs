@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::data::append::common_ranks;
-use crate::data::column::{rank, spell};
+use crate::data::column::spell;
+use crate::data::rank::rank;
 use crate::data::{Column, Levels};
 
 /// The rows of the right-hand table that each row of the left-hand one matches.

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use super::*;
-use crate::lang::print::{commas, quoted};
-use crate::lang::suggest::alternatives;
+use crate::lang::print::quoted;
 use crate::lang::types::{Typer, Types};
+use crate::lang::words::alternatives;
 use crate::lang::{Function, Operator, written};
+use crate::schema::commas;
 
 impl Compiler<'_> {
     /// The value of an expression that reads no column.

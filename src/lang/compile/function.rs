@@ -1,7 +1,7 @@
 //! Calls to the built-in functions of one row.
 
 use super::*;
-use crate::lang::suggest::alternatives;
+use crate::lang::words::alternatives;
 use crate::lang::{Function, parse_date, written};
 
 /// The functions that have a node or a literal of their own.

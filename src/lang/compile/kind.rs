@@ -1,8 +1,7 @@
 //! What a setting accepts, in words.
 
-use crate::lang::print::commas;
-use crate::lang::suggest::list;
-use crate::schema::{Declaration, Fallback, Kind};
+use crate::lang::words::list;
+use crate::schema::{Declaration, Fallback, Kind, commas};
 
 /// A phrase such as "a number from 0 to 1".
 pub fn describe_kind(kind: &Kind) -> String {

@@ -3,7 +3,7 @@
 use super::draft::{Draft, merge};
 use super::value::Place;
 use super::*;
-use crate::lang::suggest::alternatives;
+use crate::lang::words::alternatives;
 use crate::lang::{Analysis, Model, ModelKind};
 use crate::schema::{Call, Kind, Settings, Value};
 

@@ -2,7 +2,7 @@
 
 use super::value::Place;
 use super::*;
-use crate::lang::suggest::alternatives;
+use crate::lang::words::alternatives;
 use crate::schema::{Call, Declaration, Fallback, Kind, Setting, Settings, Value};
 
 impl Compiler<'_> {

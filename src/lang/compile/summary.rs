@@ -2,7 +2,7 @@
 
 use super::names::Namespace;
 use super::*;
-use crate::lang::suggest::alternatives;
+use crate::lang::words::alternatives;
 use crate::lang::{Reducer, Summary};
 
 const REDUCERS: [(&str, Reducer); 8] = [

@@ -1,7 +1,7 @@
 //! Holds one value to the kind that its setting declares.
 
 use super::*;
-use crate::lang::suggest::alternatives;
+use crate::lang::words::alternatives;
 use crate::schema::{Kind, Value};
 
 /// The setting that a value is for.

@@ -4,11 +4,14 @@ use std::collections::HashSet;
 
 use super::{Diagnostic, Span, limits};
 
+/// Keeps a message readable, however long the thing that it quotes.
+const LONGEST_PART: usize = 600;
+
 /// Makes a function for each line: its name, what it is told, its message and its hint.
 macro_rules! problems {
     ($($name:ident($($part:ident),*) => $message:literal, $hint:literal;)*) => {$(
         pub fn $name(span: impl Into<Option<crate::lang::Span>>, $($part: impl std::fmt::Display),*) -> crate::lang::Diagnostic {
-            $(let $part = crate::lang::problem::shorten(&$part);)*
+            $(let $part = crate::lang::shorten(&$part.to_string(), crate::lang::problem::LONGEST_PART);)*
             crate::lang::Diagnostic::error(span, format!($message)).hint(format!($hint))
         }
     )*};
@@ -22,15 +25,6 @@ pub use self::{declarations::*, expressions::*, syntax::*};
 
 /// The words beside the earlier of two things that clash.
 pub const FIRST: &str = "the first is here";
-
-/// Keeps a message readable, however long the thing that it quotes.
-fn shorten(part: &dyn std::fmt::Display) -> String {
-    let text = part.to_string();
-    match text.char_indices().nth(600) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
-}
 
 #[derive(Default)]
 pub struct Problems {

@@ -3,8 +3,8 @@
 use super::Rule;
 use super::sections::Section;
 use super::tokens::Token;
-use crate::lang::print::commas;
 use crate::lang::{Diagnostic, problem};
+use crate::schema::commas;
 
 /// For the statement in which the parser stopped at the token `here`.
 pub fn translate(section: &Section, here: usize) -> Option<Diagnostic> {

@@ -5,7 +5,8 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::Rule;
 use super::sections::{KEYWORDS, Section};
 use super::tokens::{Token, partners};
-use crate::lang::suggest::{alternatives, nearest};
+use crate::lang::suggest::nearest;
+use crate::lang::words::alternatives;
 use crate::lang::{Diagnostic, Span, problem};
 
 pub fn explain(error: &Error<Rule>, section: &Section) -> Diagnostic {
@@ -188,7 +189,7 @@ impl Failure<'_> {
         if wanted.len() > 1 {
             wanted.retain(|words| words != "a label");
         }
-        let list = crate::lang::suggest::list(wanted.clone(), "or");
+        let list = crate::lang::words::list(wanted.clone(), "or");
         let diagnostic = match (self.after.first(), self.before.last()) {
             (Some(found), _) => problem::expected(found.span, list, format!("`{}`", found.text)),
             (None, last) => problem::expected(last.map_or(Span::default(), |last| last.span), list, "nothing more"),

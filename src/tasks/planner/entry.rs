@@ -53,7 +53,7 @@ impl Entry {
         let fitted = study
             .scenarios
             .keys()
-            .flat_map(|scenario| learners(study).map(move |(model, _)| Self::named(scenario, model)));
+            .flat_map(|scenario| study.learners().map(move |(model, ..)| Self::named(scenario, model)));
         let given = study.models.iter().filter(|(_, model)| !matches!(model.kind, ModelKind::Learner(_)));
         fitted.chain(given.map(|(model, _)| Self::named(GIVEN, model))).collect()
     }
@@ -77,7 +77,9 @@ impl Entry {
     /// The learners that it may turn out to be, each with its model's name. A given model has none.
     /// They come in order of name, so that a tie for `best` does not go to whichever was declared first.
     pub fn learners<'a>(&self, study: &'a Study) -> Vec<(&'a String, &'a Call)> {
-        let mut own: Vec<_> = learners(study)
+        let mut own: Vec<_> = study
+            .learners()
+            .map(|(name, _, call)| (name, call))
             .filter(|(name, _)| self.model == Which::Best || self.model == Which::Named(name.to_string()))
             .collect();
         own.sort_by_key(|(name, _)| *name);
@@ -103,13 +105,6 @@ impl std::fmt::Display for Entry {
             Which::Best => write!(out, "best({})", self.scenario),
         }
     }
-}
-
-fn learners(study: &Study) -> impl Iterator<Item = (&String, &Call)> {
-    study.models.iter().filter_map(|(name, model)| match &model.kind {
-        ModelKind::Learner(call) => Some((name, call)),
-        _ => None,
-    })
 }
 
 /// A population with the predictors and terms to learn from.

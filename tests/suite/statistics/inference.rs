@@ -103,7 +103,7 @@ fn a_separated_or_aliased_coefficient_is_no_estimate() {
 #[test]
 fn selection_tests_equal_rao_and_pearson() {
     let (x, candidates) = (predictors(), [vec![1], vec![2, 3]]);
-    let alone: Vec<f64> = selection::univariable(&x, &candidates, &binary(), &[3.0; 240], None)
+    let alone: Vec<f64> = selection::added(&x, &[], &candidates, &binary(), &[3.0; 240], None)
         .into_iter()
         .flatten()
         .map(f64::exp)
@@ -176,7 +176,7 @@ fn a_rare_level_with_no_case_is_not_significant_under_a_sandwich() {
     let x = Matrix::from_fn(1200, 1, |row, _| f64::from(row < 12));
     let outcome = prespec::stats::Outcome::Binary((0..1200).map(|row| row >= 1152).collect());
     let p = |weight: &[f64], cluster: Option<&[u32]>| {
-        selection::univariable(&x, &[vec![0]], &outcome, weight, cluster)[0].unwrap().exp()
+        selection::added(&x, &[], &[vec![0]], &outcome, weight, cluster)[0].unwrap().exp()
     };
     let pearson: f64 = 1200.0 * 12.0 * 48.0 / (1188.0 * 1152.0);
     close(p(&[1.0; 1200], Some(&(0..1200).collect::<Vec<_>>())), libm::erfc((pearson / 2.0).sqrt()), 1e-7);

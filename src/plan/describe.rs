@@ -207,7 +207,7 @@ fn dataset(dataset: &lang::Dataset) -> results::Dataset {
                 names(&part.absent)
             )
         }));
-        for source in [&part.read].into_iter().chain(part.joins.iter().map(|join| &join.source)) {
+        for source in part.sources() {
             if let Some(cells) = source.options.get("missing").filter(|cells| !cells.items().is_empty()) {
                 let cells = lang::list(cells.items().iter().map(ToString::to_string).collect(), "or");
                 files_by_cells.entry(cells).or_default().insert(file(source));

@@ -1,5 +1,6 @@
 //! From a study's files to its table.
 
+mod cases;
 mod files;
 mod keys;
 mod part;
@@ -87,6 +88,7 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
         return Err(vec![Diagnostic::error(span, message).hint("in its dataset, write `rename dataset to source`")]);
     }
     table.header = header.into_iter().collect();
+    cases::check(study, &table, &used)?;
     Ok(table)
 }
 

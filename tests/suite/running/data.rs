@@ -75,3 +75,12 @@ fn ids_keep_their_leading_zeros_through_a_join() {
     assert_eq!(predictions(&project, "m", "id"), ["042", "42", "0042"]);
     assert_eq!(probabilities(&project, "m"), [0.1, 0.2, 0.3]);
 }
+
+#[test]
+fn values_that_differ_only_in_case_must_be_listed() {
+    let project = of_file("a.csv", "sex\nMale\nmale\nfemale\nmale\n", "outcome ill { positive = sex == \"male\" }\n");
+    project.refuse("check", "holds \"Male\" and \"male\"");
+    let listed = r#"variables { sex = levels(sex, { "Male": "male", "male": "male", "female": "female" }) }"#;
+    project.edit("a.study", "outcome", &format!("{listed}\noutcome"));
+    assert_eq!(at(&project.results(), "cohort.events"), 3);
+}

@@ -178,7 +178,7 @@ fn method(settings: &Settings, study: &Study, expected: Expected, rows: &[Row], 
     words::paragraph([
         when(has("development"), &development),
         when(has("validation"), &validation),
-        when(!has("validation") && (has_given || words::is_tested(study)), "No minimum was found for validation."),
+        when(!has("validation") && (has_given || words::is_tested(study)), "No minimum was computed for validation."),
         &frequency,
         when(
             !is_simple,

@@ -120,7 +120,7 @@ fn calibration(study: &Study, procedure: &Settings, is_calibrated: bool) -> Stri
 fn threshold(study: &Study, procedure: &Settings, rule: &Value) -> String {
     let Some(rule) = rule.call() else {
         return format!(
-            "A participant was classed as positive when their prediction was at or above {rule}, a threshold fixed in advance."
+            "A participant was classed as positive when their prediction was at or above {rule}, a threshold stated in the study file."
         );
     };
     let (weighted, target) = (weighted(study), || percent(rule.settings.number("at_least")));

@@ -32,6 +32,8 @@ pub enum Verdict {
 
 pub struct Censor {
     ledger: Ledger,
+    /// Whether a partition has only a few rows that were censored before the horizon.
+    pub has_few_censored: bool,
     place: String,
     changes: IndexMap<String, BTreeSet<Change>>,
 }
@@ -52,7 +54,7 @@ impl DerefMut for Censor {
 
 impl Censor {
     pub fn new(limit: usize) -> Self {
-        Self { ledger: Ledger::new(limit), place: String::new(), changes: IndexMap::new() }
+        Self { ledger: Ledger::new(limit), has_few_censored: false, place: String::new(), changes: IndexMap::new() }
     }
 
     pub fn visit(&mut self, place: impl Into<String>, rank: Rank) {
@@ -90,6 +92,11 @@ impl Censor {
         }
     }
 
+    /// For a figure that allows for censoring. Its last digits tell of the few rows whose weight went to others.
+    pub fn at_horizon(&self, verdict: Verdict) -> Verdict {
+        if self.has_few_censored { verdict.max(Verdict::Round(3)) } else { verdict }
+    }
+
     /// `flagged` holds the non-cases and then the cases that the model gets right and wrong.
     pub fn metric(&self, metric: &str, group: &Group, flagged: [Option<[Cell; 2]>; 2]) -> Verdict {
         let with = |classes: &[Option<[Cell; 2]>]| match classes.iter().copied().collect::<Option<Vec<_>>>() {
@@ -97,7 +104,7 @@ impl Censor {
             None if self.is_settled() => Verdict::Withhold,
             None => Verdict::Show,
         };
-        match metric {
+        self.at_horizon(match metric {
             "specificity" => with(&flagged[..1]),
             "sensitivity" => with(&flagged[1..]),
             "ppv" | "npv" | "accuracy" | "f1" | "mcc" => with(&flagged),
@@ -105,7 +112,7 @@ impl Censor {
                 self.statistic(&group.cells(), 3)
             }
             _ => self.rate(&group.cells()),
-        }
+        })
     }
 
     pub fn figure(&mut self, figure: Option<f64>, verdict: Verdict) -> Option<f64> {
@@ -118,6 +125,13 @@ impl Censor {
         let Verdict::Round(decimals) = verdict else { return None };
         let is_slight = value.abs() < 10f64.powi(2 - decimals);
         if is_slight { format!("{value:.2e}") } else { format!("{value:.*}", decimals as usize) }.parse().ok()
+    }
+
+    /// For figures that are shown or rounded, and never withheld.
+    pub fn round<'a>(&mut self, figures: impl IntoIterator<Item = &'a mut f64>, verdict: Verdict) {
+        for figure in figures {
+            *figure = self.figure(Some(*figure), verdict).unwrap_or(f64::NAN);
+        }
     }
 
     pub fn estimate(&mut self, estimate: &mut Estimate, verdict: Verdict) {

@@ -34,13 +34,12 @@ fn group(stated: &mut results::Group, key: &Key, censor: &mut Censor) -> Option<
     part(&mut stated.persons, &key.and(Dimension::Other("person".to_owned()), "first row"), censor);
     let Some([events, _]) = group.classes else { return Some(group.n) };
     censor.count(&mut stated.events, events);
-    let verdict = censor.rate(&group.cells());
+    let verdict = censor.at_horizon(censor.rate(&group.cells()));
     stated.prevalence = censor.figure(stated.prevalence, verdict);
     let follow_up = stated.follow_up.as_mut();
-    let others = key.and(Dimension::Event, false);
     if let Some(follow_up) = follow_up {
         for (count, end) in [(&mut follow_up.censored, "censored"), (&mut follow_up.competing, "competing")] {
-            part(count, &others.and(Dimension::Other("end".to_owned()), end), censor);
+            part(count, &key.ended(end), censor);
         }
     }
     // Where nearly all reach the horizon, the total time tells how many they are.

@@ -42,6 +42,11 @@ impl Key {
         key
     }
 
+    /// Those of the non-cases whose follow-up ended in this way before the horizon.
+    pub fn ended(&self, end: &str) -> Self {
+        self.and(Dimension::Event, false).and(Dimension::Other("end".to_owned()), end)
+    }
+
     pub fn without(&self, dimension: &Dimension) -> Self {
         self.only(|own| own != dimension)
     }

@@ -44,6 +44,8 @@ fn withhold(results: &mut Results, censor: &mut Censor) {
     let scope = scope(results);
     walk(results, &scope, censor);
     censor.settle();
+    let mut censored = results.partitions.values().filter_map(|partition| partition.group.follow_up.as_ref()?.censored);
+    censor.has_few_censored = censored.any(|count| censor.is_small(count));
     walk(results, &scope, censor);
     let aliases = Aliases::new(&results.study, censor);
     for (place, rank, analysis) in analyses(&mut results.characteristics, &mut results.analyses) {

@@ -102,7 +102,9 @@ impl Aliases {
     pub fn models(&self, results: &mut Results, censor: &mut Censor) {
         censor.visit("the fitted models", Rank::Analysis);
         let fit = Key::partition("fit");
-        let sizes = censor.find_group(&fit).map_or(Vec::new(), |group| group.cells());
+        let mut sizes = censor.find_group(&fit).map_or(Vec::new(), |group| group.cells());
+        // A Cox model's hazard has a step for each competing event.
+        sizes.extend(censor.find(&fit.ended("competing")));
         for (scenario, models) in &mut results.models {
             let Some(scenario) = results.study.scenarios.get(scenario) else { continue };
             let levels = |name: &String| {

@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::censor::{Censor, Change};
+use super::censor::{Censor, Change, Verdict};
 use super::cuts::Cuts;
 use super::key::{Dimension, Key};
 use super::ledger::{Group, Rank, implied_by};
 use super::reader::Cell;
-use crate::results::{CalibrationBin, Curves, Estimate, Results};
+use crate::results::{CalibrationBin, Confusion, Curves, Estimate, Results};
 
 pub fn visit(results: &mut Results, censor: &mut Censor) {
     for (partition, scenarios) in &mut results.performance {
@@ -51,6 +51,9 @@ fn headline(
     }
     let verdict = censor.metric("accuracy", group, flagged);
     curves.confusion.take_if(|matrix| censor.figure(Some(matrix.true_positive), verdict).is_none());
+    if let Some(Confusion { true_positive, false_positive, false_negative, true_negative }) = &mut curves.confusion {
+        censor.round([true_positive, false_positive, false_negative, true_negative], verdict);
+    }
 }
 
 /// Bins of risk. They are named by their counts, so that the same bins in two places get the same decisions.
@@ -65,7 +68,7 @@ fn calibration(bins: &mut Vec<CalibrationBin>, whole: &Group, censor: &mut Censo
         let group = censor.group(&whole.key.and(binning.clone(), position), bin.n.unwrap_or(0), bin.events);
         position += 1;
         group.classes.inspect(|&[events, _]| censor.count(&mut bin.events, events));
-        let verdict = censor.rate(&group.cells());
+        let verdict = censor.at_horizon(censor.rate(&group.cells()));
         censor.estimate(&mut bin.observed, verdict);
         // Bins of equal size tell the size of the whole.
         !censor.refuses(&[group.n, whole.n], Change::Counts)
@@ -91,4 +94,6 @@ fn ranking(curves: &mut Curves, group: &Group, censor: &mut Censor) {
         let alarms = (found / value - found).round() as usize;
         precision.admits([found as usize, alarms.min(others)], censor)
     });
+    let verdict = censor.at_horizon(Verdict::Show);
+    censor.round(curves.roc.iter_mut().chain(&mut curves.precision_recall).flatten(), verdict);
 }

@@ -24,6 +24,9 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
     if !censor.is_settled() {
         return;
     }
+    // A pooled figure and its interval can be solved for the one group that is withheld or rounded.
+    let mut groups = tables.iter().flat_map(|(_, counted)| counted.iter().flatten());
+    let pooled = if groups.all(|row| censor.allows(&row.group.cells())) { Verdict::Show } else { Verdict::Round(3) };
     // The shorter tables are the printed ones, so they have first choice of a curve's points.
     tables.sort_by_key(|(rows, _)| rows.len());
     let mut cuts: IndexMap<(Key, String), Option<Cuts>> = IndexMap::new();
@@ -38,10 +41,13 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
             !cuts.as_mut().is_some_and(|cuts| cuts.admits(cut.into(), censor))
         });
         let is_refused = is_near || whole(row, "_fewest").is_some_and(|fewest| censor.is_small(fewest));
+        let mildest = if row.contains_key("groups") { pooled } else { Verdict::Show };
+        let is_of_risk = counted.group.classes.is_some() && !row.contains_key("_fewest");
+        let mildest = if is_of_risk { censor.at_horizon(mildest) } else { mildest };
         let stated = row.clone();
         apply(row, censor, |field, censor| match stated[field].is_f64() {
             true if is_refused => Verdict::Withhold,
-            true => of_figure(field, &stated, &counted, &flagged, censor),
+            true => of_figure(field, &stated, &counted, &flagged, censor).max(mildest),
             false => of_count(field, &counted, censor),
         });
     }

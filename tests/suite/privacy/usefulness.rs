@@ -88,7 +88,7 @@ fn the_analyses_of_validation_lose_only_what_a_small_centre_tells() {
         analysis corrected = optimism(replicates = 20)\nanalysis size = sample_size(expected_auc = 0.75)\n\
         analysis stability = instability(replicates = 20)\nanalysis update = recalibration()\n";
     let (private, public) = (results(3000, lines), results(3000, &format!("{lines}study {{ data = public }}")));
-    for path in ["corrected", "size", "stability", "update.rows", "centres.tables.pooled"] {
+    for path in ["corrected", "size", "stability", "update.rows"] {
         assert!(at(&private, &format!("analyses.{path}")) == at(&public, &format!("analyses.{path}")), "{path}");
     }
     let forest = at(&private, "analyses.centres.tables.auc").as_array().unwrap();

@@ -104,7 +104,7 @@ const ITEMS: &[Entry] = &[
     ("A5", Always, "abstract", &["abstract_setting"], "Eligibility and setting"),
     ("A6", Always, "abstract", &[], "The outcome and its horizon"),
     ("A7", Developed, "abstract", &[], "Types of model, their building and internal validation"),
-    ("A8", Always, "abstract", &[], "Measures of performance"),
+    ("A8", Measured, "abstract", &[], "Measures of performance"),
     ("A9", Always, "abstract", &[], "Numbers of participants and events"),
     ("A10", Developed, "abstract", &[], "Predictors of the final model"),
     ("A11", Measured, "abstract", &[], "Performance with intervals"),

@@ -46,6 +46,7 @@ impl Source<'_> {
         };
         let all = |rows: &[&Row]| series(&rows.iter().map(state).collect::<Vec<_>>());
         let mut known: Vec<&Row> = rows.iter().copied().filter(|row| number(row, &x.field).is_some()).collect();
+        let among = if known.len() < rows.len() { "Where it is given, the" } else { "The" };
         // A pooled estimate is no part of the range of what it pools, and nor is its prediction interval below it.
         let end = known.iter().position(|row| row.get("summary").is_some_and(|summary| summary == true));
         let pooled = end.and_then(|end| known.split_off(end).first().copied());
@@ -62,7 +63,7 @@ impl Source<'_> {
                 "The {title} was largest for {}.",
                 series(&known[..MOST_ROWS].iter().map(ranked).collect::<Vec<_>>())
             ),
-            _ => format!("The {title} ranged from {} to {}.", state(known.last()?), state(&known[0])),
+            _ => format!("{among} {title} ranged from {} to {}.", state(known.last()?), state(&known[0])),
         };
         Some(text + &pooled)
     }

@@ -106,6 +106,8 @@ fn roundings(value: &Value, all: &mut BTreeSet<String>) {
     match value {
         Value::Number(number) => {
             let value = number.as_f64().unwrap();
+            // A half goes away from zero.
+            let value = value * (1.0 + 1e-13);
             all.extend((0..=4).map(|decimals| printed(value, decimals)).chain([printed(100.0 * value, 1) + "%"]));
         }
         Value::Array(items) => items.iter().for_each(|item| roundings(item, all)),

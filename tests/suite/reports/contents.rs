@@ -137,3 +137,27 @@ fn the_checklist_has_the_statements_rows_and_follows_the_manuscript() {
     // Registration stands in the abstract too.
     assert_eq!(text.matches("Written.").count(), whole.matches(": Written.").count() + 1);
 }
+
+#[test]
+fn a_half_is_rounded_as_by_hand() {
+    let shares = [(203.0, 400.0), (197.0, 400.0), (1.0, 3.0)].map(|(part, all)| report::number::percent(part / all, 1));
+    assert_eq!(shares, ["50.8%", "49.3%", "33.3%"]);
+    assert_eq!([1.005, -0.125, 1.004_999].map(|value| report::number::fixed(value, 2)), ["1.01", "-0.13", "1.00"]);
+}
+
+#[test]
+fn the_text_claims_only_what_was_done() {
+    let mut results = fixture::results(2);
+    results["study"]["models"]["m1"]["fitted"] = json!(false);
+    results["study"]["models"]["m1"]["learner"] = json!("saved");
+    let text = Report::of(&results).markdown().text;
+    assert!(text.contains("own development data") && !text.contains("Nothing was imputed"));
+    assert!(text.contains("that the model has not seen is refused"));
+
+    let mut results = fixture::results(1);
+    results["study"]["blind"] = json!(true);
+    ["performance", "curves", "analyses"].iter().for_each(|part| results[part] = json!({}));
+    Report::of(&results).shows("This run was blind and measured no performance.");
+    let items = report::checklist(&serde_json::from_value(results).unwrap(), &Manuscript::parse("").unwrap());
+    assert!(items.iter().any(|item| item.number == "A8" && item.state == State::Awaiting));
+}

@@ -26,7 +26,7 @@ use tally::Tally;
 #[command(after_help = "\
 Examples:
   prespec predict results/models/all.plain.model patients.csv > risks.csv
-  prespec predict all.plain.model clinic.xlsx --id patient --read 'sheet = \"2026\"'
+  prespec predict all.plain.model clinic.xlsx --id patient --with 'sheet = \"2026\"'
   prespec predict all.plain.model        list the columns that the model takes")]
 pub struct Arguments {
     /// A `.model` file that a run wrote
@@ -41,7 +41,7 @@ pub struct Arguments {
     columns: Option<String>,
     /// An option of `read`, as a study writes it
     #[arg(long, value_name = "OPTION", requires = "data")]
-    read: Vec<String>,
+    with: Vec<String>,
 }
 
 pub fn open_model(path: &Path) -> Result<ModelFile> {
@@ -56,8 +56,8 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let model = open_model(&arguments.model)?;
     let inputs = Inputs::new(&model, arguments.columns.as_deref())?;
     let Some(data) = &arguments.data else { return emit(inputs.listing()) };
-    let options = rules::read_options(&arguments.read.join("\n")).map_err(|problem| {
-        Fault::Usage(format!("in `--read`: {}", values::with_hint(&problem.message, problem.hint.as_deref())))
+    let options = rules::read_options(&arguments.with.join("\n")).map_err(|problem| {
+        Fault::Usage(format!("in `--with`: {}", values::with_hint(&problem.message, problem.hint.as_deref())))
     })?;
     let ids = match &arguments.id {
         Some(id) => vec![id.clone()],

@@ -46,7 +46,7 @@ pub fn with_hint(message: &str, hint: Option<&str>) -> String {
 /// A reader's hints speak of the options of `read`.
 pub fn unreadable(error: &read::Error) -> String {
     let hint =
-        error.hint().map(|hint| if hint.contains(" = ") { hint + "; give options with `--read '…'`" } else { hint });
+        error.hint().map(|hint| if hint.contains(" = ") { hint + "; give options with `--with '…'`" } else { hint });
     with_hint(&error.to_string(), hint.as_deref())
 }
 
@@ -82,7 +82,7 @@ fn checked<'a>(source: &Source, scale: &Scale, sheet: &'a Sheet) -> Result<&'a C
     let mut taken_as_missing = sheet.missing.get(name).into_iter().flat_map(|cells| cells.keys());
     if let Some(cell) = taken_as_missing.find(|cell| known.contains(cell) && !source.missing.contains(cell)) {
         let message = format!("{cell:?} in `{name}` was read as missing, but in the study's data it was a level");
-        return Err(Problem::new(message, Some(format!("add `--read 'keep = [{cell:?}]'`"))));
+        return Err(Problem::new(message, Some(format!("add `--with 'keep = [{cell:?}]'`"))));
     }
     let wanted = match (&source.holds, column) {
         _ if column.is_blank() => return Ok(column),

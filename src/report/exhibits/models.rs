@@ -50,7 +50,7 @@ impl Exhibits<'_> {
             Heading::new("Tuning score", "{best}: {tuning_score:4}").or("{tuning_score:4}"),
             Heading::new("Sigmoid intercept", "{calibration_intercept:3}"),
             Heading::new("Sigmoid slope", "{calibration_slope:3}"),
-            Heading::new("Threshold", "{threshold:3}"),
+            Heading::new("Threshold", "{threshold:s3}"),
         ];
         let note = each(models).any(|(.., model)| model.calibration.is_some()).then_some(
             "The calibrated probability is 1 / (1 + exp(−intercept − slope × s)), where s is the logit of the learner’s \
@@ -143,7 +143,7 @@ impl Exhibits<'_> {
         }
         let note = "A participant is classed as positive when the prediction is at or above the threshold.";
         let mut classification = view("Classification at each model’s threshold", note);
-        classification.keys.push(Heading::new("Threshold", "{threshold:3}"));
+        classification.keys.push(Heading::new("Threshold", "{threshold:s3}"));
         self.table("model-classification", classification, classified);
 
         let chart = Chart {

@@ -31,7 +31,7 @@ fn every_format_gives_the_same() {
     project.write("fixed.txt", rows(&text("rows.csv")).iter().map(line).collect::<String>());
     project.write("semicolons.csv", text("rows.csv").replace(',', ";").replace('.', ","));
     project.write("minus.csv", text("rows.csv").replace("-9", "−9"));
-    let fixed = format!("fixed.txt --read widths=[8,8,8,8,8,8] --read columns={names:?}").replace(", ", ",");
+    let fixed = format!("fixed.txt --with widths=[8,8,8,8,8,8] --with columns={names:?}").replace(", ", ",");
     let mut files = vec![fixed, "semicolons.csv".to_owned(), "minus.csv".to_owned()];
     for ending in ["parquet", "xlsx", "dta", "sav", "xpt", "sas7bdat"] {
         project.write(&format!("rows.{ending}"), fs::read(fixture(&format!("formats/rows.{ending}"))).unwrap());
@@ -141,8 +141,8 @@ fn a_column_that_could_be_source_or_predictor_needs_a_choice() {
     project.write("new.csv", format!("id,x1,third,site\n399,{x1},{},NA\n", row["x3"]));
     project.refuse(&predict("new.csv"), "`x1` could be");
     project.refuse(&predict("new.csv --columns predictors"), "keep = [\"NA\"]");
-    let output = project.succeed(&predict("new.csv --columns predictors --read keep=[\"NA\"]")).stdout;
+    let output = project.succeed(&predict("new.csv --columns predictors --with keep=[\"NA\"]")).stdout;
     assert_near(probabilities(&output, "id")["399"], expected["399"], 1e-12);
     assert_eq!(project.call(&predict("new.csv --columns other")).status, 2);
-    assert_eq!(project.call(&predict("new.csv --read colour=1")).status, 2);
+    assert_eq!(project.call(&predict("new.csv --with colour=1")).status, 2);
 }

@@ -1,6 +1,6 @@
 //! Measures what the engine adds to each task, on a graph of tasks that do next to nothing.
 //!
-//!     cargo run --release --example graph_overhead [TASKS]
+//!     cargo run --release --example graph [TASKS]
 
 use std::{env, error::Error, time::Instant};
 

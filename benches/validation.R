@@ -2,8 +2,9 @@
 #
 #     Rscript benches/validation.R target/release/prespec ../shared
 #
-# R is timed on the statistical call alone, with its data in memory. prespec is timed as a whole command on one
-# thread: it reads the data, computes, fills its cache and writes the report.
+# R is timed on the statistical call alone, with its data in memory. prespec is timed as a whole command: it
+# reads the data, validates the model, fills its cache and writes the report. R uses one core, and prespec all of them,
+# so the processor's seconds are given too.
 suppressPackageStartupMessages({ library(rms); library(survival) })
 arguments <- normalizePath(commandArgs(trailingOnly = TRUE), mustWork = TRUE)
 stopifnot("give the prespec binary and the shared folder" = length(arguments) == 2)
@@ -19,7 +20,7 @@ prespec <- function(lines) {
   dir.create(folder)
   on.exit(unlink(folder, recursive = TRUE))
   writeLines(lines, file.path(folder, "a.study"))
-  flags <- c("run", folder, "--out", file.path(folder, "out"), "--cache", file.path(folder, "cache"), "--jobs", 1)
+  flags <- c("run", folder, "--out", file.path(folder, "out"), "--cache", file.path(folder, "cache"))
   timed(stopifnot(system2(arguments[1], shQuote(flags), stdout = FALSE, stderr = FALSE) == 0))
 }
 

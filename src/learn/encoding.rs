@@ -101,10 +101,15 @@ impl Encoded {
         matches!(self.factors[..], [Factor::Level { level: 0, .. }])
     }
 
-    fn fill(&self, complete: &impl Complete, column: &mut [f64]) {
+    fn features(&self) -> impl Iterator<Item = usize> {
+        self.factors.iter().map(Factor::feature)
+    }
+
+    /// `values` has those of each of its features.
+    fn fill(&self, values: &[Vec<f64>], column: &mut [f64]) {
         column.fill(1.0);
-        for factor in &self.factors {
-            factor.multiply(&complete(factor.feature()), column);
+        for (factor, values) in self.factors.iter().zip(values) {
+            factor.multiply(values, column);
         }
         column.iter_mut().for_each(|cell| *cell = (*cell - self.centre) / self.spread);
     }
@@ -115,7 +120,7 @@ impl Encoded {
             return self;
         }
         let mut column = vec![0.0; rows];
-        self.fill(complete, &mut column);
+        self.fill(&self.features().map(complete).collect::<Vec<_>>(), &mut column);
         // A constant is its own centre: its computed mean may be a rounding error away.
         if column.iter().all(|&cell| cell == column[0]) {
             self.centre = column.first().copied().unwrap_or(0.0);
@@ -151,7 +156,11 @@ pub fn learn(
 
 pub fn encode(columns: &[Encoded], rows: usize, complete: impl Complete) -> Matrix {
     let mut matrix = Matrix::zeros(rows, columns.len());
-    let cells = matrix.values_mut().par_chunks_mut(rows.max(1));
-    cells.zip(columns).for_each(|(cells, column)| column.fill(&complete, cells));
+    let mut cells: Vec<_> = columns.iter().zip(matrix.values_mut().chunks_mut(rows.max(1))).collect();
+    // The levels of a category, and the curves of a spline, share one copy of its values.
+    cells.par_chunk_by_mut(|(first, _), (second, _)| first.features().eq(second.features())).for_each(|alike| {
+        let values: Vec<_> = alike[0].0.features().map(&complete).collect();
+        alike.iter_mut().for_each(|(column, cells)| column.fill(&values, cells));
+    });
     matrix
 }

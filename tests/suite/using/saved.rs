@@ -96,5 +96,5 @@ fn the_report_states_the_imputation_and_the_threshold_that_came_with_it() {
     project.write("b.study", study + "procedure { threshold = 0.4 }\n");
     project.succeed("run b.study --out again");
     let report = project.read("again/report.md");
-    assert!(report.contains("0.4, a threshold fixed in advance") && !report.contains("that came with"));
+    assert!(report.contains("0.4, a threshold stated in the study file") && !report.contains("that came with"));
 }

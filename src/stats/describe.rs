@@ -30,6 +30,13 @@ pub fn quantiles<const N: usize>(values: &[f64], weight: &[f64], shares: [f64; N
     Some(shares.map(|share| reaching(share - 1e-10).midpoint(reaching(share + 1e-10))))
 }
 
+/// R's default, type 7, of sorted values with no weights.
+pub(super) fn interpolated_quantile(sorted: &[f64], share: f64) -> f64 {
+    let position = share * (sorted.len() - 1) as f64;
+    let (low, high) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    low + position.fract() * (high - low)
+}
+
 /// The weights, with zero where the value is missing.
 fn present(values: &[f64], weight: &[f64]) -> Vec<f64> {
     values.iter().zip(weight).map(|(value, &weight)| if value.is_nan() { 0.0 } else { weight }).collect()

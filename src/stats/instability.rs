@@ -37,11 +37,7 @@ impl Movement {
         let mut risks: Vec<f64> = replicates.iter().map(|replicate| replicate.values[row]).collect();
         let error = risks.iter().map(|other| (other - risk).abs()).sum::<f64>() / count;
         risks.sort_unstable_by(f64::total_cmp);
-        // R's default, type 7.
-        let [lower, median, upper] = [0.025, 0.5, 0.975].map(|share| {
-            let place = share * (count - 1.0);
-            risks[place as usize] + place.fract() * (risks[place.ceil() as usize] - risks[place as usize])
-        });
+        let [lower, median, upper] = [0.025, 0.5, 0.975].map(|share| describe::interpolated_quantile(&risks, share));
         let flag = |predictions: &Predictions| predictions.flagged.as_ref().map(|flagged| flagged[row]);
         let changes =
             |own: bool| replicates.iter().filter(|replicate| flag(replicate) == Some(!own)).count() as f64 / count;

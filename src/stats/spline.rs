@@ -1,5 +1,7 @@
 //! Restricted cubic splines, with the knots and the scale of R's Hmisc and rms.
 
+use super::describe::interpolated_quantile;
+
 /// Harrell's default knots for the finite values, as `rcspline.eval` places them: at quantiles, with the outer knots
 /// at the fifth value from each end in samples under 100, and inside any pile of ties at either end.
 /// Ties can give another number of knots than `count`. `None` if they leave fewer than three.
@@ -43,7 +45,7 @@ fn at_quantiles(sorted: &[f64], runs: &[&[f64]], count: usize) -> Vec<f64> {
     let wanted = count - knots.len();
     let spread = |first: f64, count: usize| -> Vec<f64> {
         let step = (1.0 - outer - first) / (count - 1).max(1) as f64;
-        (0..count).map(|index| quantile(inner, first + step * index as f64)).collect()
+        (0..count).map(|index| interpolated_quantile(inner, first + step * index as f64)).collect()
     };
     let mut placed = spread(if wanted <= 2 { 0.5 } else { outer }, wanted);
     if placed.chunk_by(|left, right| left == right).count() < wanted.min(3) {
@@ -59,13 +61,6 @@ fn at_quantiles(sorted: &[f64], runs: &[&[f64]], count: usize) -> Vec<f64> {
     }
     knots.extend(placed);
     knots
-}
-
-/// R's default quantile, which interpolates between order statistics.
-fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let position = share * (sorted.len() - 1) as f64;
-    let (low, high) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
-    low + position.fract() * (high - low)
 }
 
 /// A nonlinear term, numbered from 0 to `knots.len() - 3`. The linear term is `x` itself.

@@ -1,12 +1,13 @@
 //! Recalibrating a model's risks to new rows by a straight line: in the logit, or for a time to event in the
 //! complementary log-log.
 
-use libm::{exp, expm1, log, log1p};
+use libm::{exp, expm1};
 use serde::{Deserialize, Serialize};
 
 use super::distribution::solve_rising;
 use super::metrics::check;
 use super::metrics::recalibration::CLIP;
+use super::survival::complementary_log_log;
 use super::totals::total;
 use super::{Metric, Outcome, Predictions, Undefined, point, prevalence};
 use crate::kernels::{expit, logit};
@@ -41,8 +42,7 @@ impl Update {
     }
 
     fn link(&self, risk: f64) -> f64 {
-        let risk = risk.clamp(CLIP, 1.0 - CLIP);
-        if self.time_to_event { log(-log1p(-risk)) } else { logit(risk) }
+        if self.time_to_event { complementary_log_log(risk) } else { logit(risk.clamp(CLIP, 1.0 - CLIP)) }
     }
 
     fn inverse(&self, linear: f64) -> f64 {

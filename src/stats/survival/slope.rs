@@ -12,7 +12,7 @@ use crate::stats::{Status, Undefined};
 /// A replicate is refitted if it moves the slope of the standardised predictor by more than this.
 const LARGEST_STEP: f64 = 0.03;
 
-fn complementary_log_log(risk: f64) -> f64 {
+pub fn complementary_log_log(risk: f64) -> f64 {
     log(-log1p(-risk.clamp(CLIP, 1.0 - CLIP)))
 }
 

@@ -92,6 +92,12 @@ fn scenarios_add_subtract_and_spread() {
 }
 
 #[test]
+fn a_spline_spreads_to_its_predictor_wherever_its_knots_stand() {
+    let study = with("scenario bent = [spline(knots = 4, predictor = age)]\nvariables { whole = complete(bent) }");
+    assert_eq!(study.variables["whole"].expression.to_string(), "complete([age])");
+}
+
+#[test]
 fn a_scenario_named_after_its_column_does_not_hide_it() {
     let study = with("scenario bmi = [bmi, age]\nscenario other = [bmi]\nscenario more = bmi + [sex]");
     assert_eq!(terms(&study, "other"), ["bmi"]);

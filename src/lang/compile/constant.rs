@@ -126,7 +126,8 @@ fn order(left: &Literal, right: &Literal) -> Option<Ordering> {
             left.partial_cmp(right)
         }
         (Literal::Text(left), Literal::Text(right)) => Some(left.cmp(right)),
-        (Literal::Logical(left), Literal::Logical(right)) => Some(left.cmp(right)),
+        (Literal::Logical(left), _) => order(&Literal::Number(f64::from(*left)), right),
+        (_, Literal::Logical(right)) => order(left, &Literal::Number(f64::from(*right))),
         _ => None,
     }
 }
@@ -141,7 +142,10 @@ fn fold(expression: &Expression) -> Option<Literal> {
         Node::Applied { body, .. } => fold(body),
         Node::Not(inner) => Some(Literal::Logical(!truth(inner)?)),
         Node::Negate(inner) => finite(-number(inner)?),
-        Node::In(value, items) => Some(Literal::Logical(items.contains(&fold(value)?))),
+        Node::In(value, items) => {
+            let value = fold(value)?;
+            Some(Literal::Logical(items.iter().any(|item| order(&value, item) == Some(Ordering::Equal))))
+        }
         Node::Binary(operator, left, right) => {
             let compare =
                 |test: fn(Ordering) -> bool| Some(Literal::Logical(test(order(&fold(left)?, &fold(right)?)?)));

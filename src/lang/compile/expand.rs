@@ -85,7 +85,15 @@ impl Compiler<'_> {
             self.spend_on_text(argument.name.as_ref().map_or("", |name| &name.value), span);
             Argument { name: argument.name.clone(), value: self.expand(&argument.value, bindings) }
         });
-        let arguments: Vec<_> = expanded.collect();
+        let mut arguments: Vec<_> = expanded.collect();
+        // The keys of `levels` are values, so they alone may be a function's parameters.
+        if let ("levels", [_, Argument { value: Tree { form: Form::Map(entries), .. }, .. }]) =
+            (name.value.as_str(), &mut arguments[..])
+        {
+            for (key, _) in entries.iter_mut().filter(|(key, _)| matches!(key.form, Form::Name(_))) {
+                *key = self.expand(key, bindings);
+            }
+        }
         let function = self.definitions.get(&name.value).filter(|definition| definition.parameters.is_some()).cloned();
         self.spend_on_text(&name.value, span);
         let Some(function) = function else {

@@ -117,7 +117,10 @@ impl Compiler<'_> {
             let terms = [("spline", 1), ("interaction", 2)];
             // Named arguments come in any order, so `knots` may stand before the predictor.
             let is_value = |argument: &&Argument| argument.name.as_ref().is_none_or(|name| name.value != "knots");
-            match terms.into_iter().find_map(|(name, count)| Some(item.call_to(name)?.iter().filter(is_value).take(count))) {
+            match terms
+                .into_iter()
+                .find_map(|(name, count)| Some(item.call_to(name)?.iter().filter(is_value).take(count)))
+            {
                 Some(arguments) => values.extend(arguments.map(|argument| argument.value.clone())),
                 None if item.call_to("columns").is_some() => {
                     return self.problems.refuse(problem::spread_columns(tree.span));

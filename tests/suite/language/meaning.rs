@@ -98,6 +98,14 @@ fn a_spline_spreads_to_its_predictor_wherever_its_knots_stand() {
 }
 
 #[test]
+fn a_parameter_is_a_key_of_levels_before_a_constant_of_its_name() {
+    let lines = "let yes = 1\nlet answer(x, yes) = levels(x, { yes: \"yes\" })\nvariables { said = answer(code, 2) }";
+    let study = with(lines);
+    let levels = study.variables["said"].expression.children()[0].to_string();
+    assert!(levels.contains("2: \"yes\""), "{levels}");
+}
+
+#[test]
 fn a_scenario_named_after_its_column_does_not_hide_it() {
     let study = with("scenario bmi = [bmi, age]\nscenario other = [bmi]\nscenario more = bmi + [sex]");
     assert_eq!(terms(&study, "other"), ["bmi"]);

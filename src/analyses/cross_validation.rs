@@ -45,8 +45,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     let names = model_names(planner, &entries);
     let method = words::paragraph([
         format!("We validated {} by {}.", words::entries(base.study, &entries), folds::words(settings)).as_str(),
-        "The whole procedure, with any imputation, selection, tuning, calibration and choice of threshold, was run again in each fold.",
-        when(whole.calibration.is_some(), "Every fold used the same calibration set."),
+        &words::repeated(base, "fold"),
         when(words::has_best(&entries), words::BEST_IN_FOLDS),
         "We give the mean and standard deviation of each metric over the folds. The folds share their training data, so that \
          deviation is not a standard error.",

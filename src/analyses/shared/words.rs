@@ -48,7 +48,7 @@ pub fn is_tested(study: &Study) -> bool {
     study.splits.iter().any(|split| split.test)
 }
 
-/// Such as "1000 Rao–Wu bootstrap replicates".
+/// Such as "1,000 Rao–Wu bootstrap replicates".
 pub fn replicates(study: &Study) -> String {
     counted(
         study.intervals.replicates,

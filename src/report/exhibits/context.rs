@@ -35,7 +35,9 @@ pub fn caption(text: &str, rows: &[Row], study: &Description) -> String {
     let scenario = shared("scenario").filter(|name| study.scenarios.len() > 1 && study.scenarios.contains_key(*name));
     let scenario = scenario.map(|name| format!("the predictor set “{}”", label(study, "scenario", name)));
     let subject = [model, scenario].into_iter().flatten().collect::<Vec<_>>().join(" with ");
-    let partition = shared("partition").filter(|_| rows[0].contains_key("model")).map(|name| place(study, name));
+    // A row that pools `groups` comes from leaving each one out, and not from the study's folds.
+    let is_placed = |_: &&str| rows[0].contains_key("model") && !rows[0].contains_key("groups");
+    let partition = shared("partition").filter(is_placed).map(|name| place(study, name));
     sentence(&curled(text))
         + &match (subject.as_str(), partition) {
             ("", None) => String::new(),

@@ -39,15 +39,16 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         }
     };
     let changes = review::deviations(&before, &after);
-    if arguments.json {
+    let told = if arguments.json {
         let [before, after] = [&before, &after].map(review::digest);
-        say(serde_json::json!({ "before": before, "after": after, "changes": changes }))?;
+        say(serde_json::json!({ "before": before, "after": after, "changes": changes }))
     } else if changes.is_empty() {
-        say("No change of meaning.")?;
+        say("No change of meaning.")
     } else {
-        changes.iter().try_for_each(|change| say(printable(change)))?;
-    }
-    if arguments.check && !changes.is_empty() { Err(Fault::Told) } else { Ok(()) }
+        changes.iter().try_for_each(|change| say(printable(change)))
+    };
+    // A reader that has had enough must not turn a failed check into a passed one.
+    if arguments.check && !changes.is_empty() { Err(Fault::Told) } else { told }
 }
 
 fn open(path: &Path) -> Result<Study> {

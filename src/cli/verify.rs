@@ -21,6 +21,7 @@ Examples:
   prespec verify submission.zip --data received --require reproduced
 
 Verdicts: reproduced (recomputed from the data, and equal), consistent (nothing recomputed), differs (exit 1).")]
+#[command(group = clap::ArgGroup::new("sources").args(["data", "allow_download"]).multiple(true))]
 pub struct Arguments {
     /// A bundle, or a study that has been run
     submission: PathBuf,
@@ -34,7 +35,7 @@ pub struct Arguments {
     #[arg(long)]
     allow_download: bool,
     /// Refuse to recompute more fits than this
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    #[arg(long, value_name = "N", default_value_t = 100_000, requires = "sources")]
     max_fits: usize,
     /// The least verdict that exits with 0
     #[arg(long, value_enum, default_value = "consistent")]

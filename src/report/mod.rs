@@ -30,7 +30,7 @@ pub use error::Error;
 pub use manuscript::Manuscript;
 pub use path::{field, lookup};
 pub use templates::TEMPLATES;
-pub use text::{Font, escape};
+pub use text::{Font, capitalised, escape};
 
 use crate::results::Results;
 

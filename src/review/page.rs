@@ -6,6 +6,7 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 
 use super::verify::Review;
 use crate::audit::RULES;
+use crate::report::capitalised;
 
 impl Review {
     /// It runs no script and loads nothing. The template's ending makes it escape every value.
@@ -36,12 +37,7 @@ impl Review {
 /// A path or a name keeps its letter case.
 fn upper_first(text: &str) -> String {
     let is_word = text.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));
-    let mut letters = text.chars();
-    if is_word {
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-    } else {
-        text.to_owned()
-    }
+    if is_word { capitalised(text) } else { text.to_owned() }
 }
 
 /// The author's text must not start a line of its own, which could pass for a verdict.

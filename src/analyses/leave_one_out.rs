@@ -184,7 +184,7 @@ fn method(base: Population, entries: &[Entry], label: &str, centres: usize) -> S
         &format!("Each group's standard errors came from {}.", words::replicates(base.study)),
         when(base.study.intervals.rao_wu, "In a group that is a single cluster, participants were resampled."),
         "We pooled the groups by random-effects meta-analysis, with restricted maximum likelihood and Hartung–Knapp \
-         intervals. Measures between 0 and 1 were pooled as logits, and the O/E ratio as its logarithm. The 95% \
+         intervals. Measures between 0 and 1 were pooled as logits, and the O:E ratio as its logarithm. The 95% \
          prediction interval is for the true performance in a new group.",
     ])
 }

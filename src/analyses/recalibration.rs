@@ -107,7 +107,7 @@ fn out_of_fold(
 /// A model that is fitted here has new rows only in a test partition.
 fn suited(settings: &Settings, study: &Study) -> Result<Vec<Entry>, Diagnostic> {
     const FITTED: &str = "is fitted to these very rows, and its calibration belongs in `procedure`";
-    if words::is_tested(study) {
+    if study.is_tested() {
         return risk_entries(settings, study);
     }
     let entries = entries(settings, study, |kind| match kind {

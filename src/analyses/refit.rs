@@ -72,7 +72,7 @@ fn method(study: &Study, entries: &[Entry], variants: &IndexSet<&str>) -> String
         ),
         &words::origin(study, entries),
         when(
-            is_fitted && !words::is_tested(study),
+            is_fitted && !study.is_tested(),
             "Under a variant, every fold took the model and settings that were chosen on the whole training set of the main \
              analysis, so its estimates can be optimistic.",
         ),

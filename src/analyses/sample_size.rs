@@ -89,7 +89,7 @@ fn check(settings: &Settings, study: &Study) -> Result<(), Diagnostic> {
     } else if only_validates && settings.get("expected_auc").is_none() {
         refuse("the size of a validation depends on the model's AUC", "write, for example, `expected_auc = 0.75`")
     } else if settings.get("expected_r_squared").and(settings.get("expected_auc")).is_some()
-        && (words::has_time(study) || !words::is_tested(study))
+        && (words::has_time(study) || !study.is_tested())
     {
         refuse("`expected_auc` would have no use beside `expected_r_squared`", "give one of them")
     } else {
@@ -165,7 +165,7 @@ fn method(settings: &Settings, study: &Study, expected: Expected, rows: &[Row], 
          candidate parameter and assuming {assumed}. The criteria are for regression; flexible learners need more."
     );
     let validation = format!(
-        "The minimum for validation is the size at which the O/E ratio, the calibration slope and the AUC are all \
+        "The minimum for validation is the size at which the O:E ratio, the calibration slope and the AUC are all \
          estimated precisely, for a calibrated model with an AUC of {}.",
         settings.optional_number("expected_auc").unwrap_or_default()
     );
@@ -178,7 +178,7 @@ fn method(settings: &Settings, study: &Study, expected: Expected, rows: &[Row], 
     words::paragraph([
         when(has("development"), &development),
         when(has("validation"), &validation),
-        when(!has("validation") && (has_given || words::is_tested(study)), "No minimum was computed for validation."),
+        when(!has("validation") && (has_given || study.is_tested()), "No minimum was computed for validation."),
         &frequency,
         when(
             !is_simple,

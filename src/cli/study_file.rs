@@ -61,7 +61,7 @@ pub fn locate(path: &Path) -> Result<PathBuf> {
     if !path.is_dir() {
         return Ok(path.to_owned());
     }
-    let entries = fs::read_dir(path).map_err(Fault::at("read", path))?.flatten().map(|entry| entry.path());
+    let entries = visible(fs::read_dir(path).map_err(Fault::at("read", path))?);
     let mut studies: Vec<PathBuf> =
         entries.filter(|path| path.extension().is_some_and(|ending| ending == "study")).collect();
     studies.sort();
@@ -175,10 +175,15 @@ impl StudyFile {
     pub fn templates(&self) -> Result<IndexMap<String, String>> {
         let is_template =
             |path: &PathBuf| report::TEMPLATES.iter().any(|(name, _)| Path::new(name).extension() == path.extension());
-        let entries = fs::read_dir(self.beside("templates")).into_iter().flatten().flatten();
+        let entries = fs::read_dir(self.beside("templates")).into_iter().flat_map(visible);
         let read = |path: PathBuf| {
             Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), read_text(&path)?))
         };
-        entries.map(|entry| entry.path()).filter(is_template).map(read).collect()
+        entries.filter(is_template).map(read).collect()
     }
+}
+
+/// macOS leaves a hidden `._NAME` beside each file on a shared drive, and editors hide their lock files.
+fn visible(folder: fs::ReadDir) -> impl Iterator<Item = PathBuf> {
+    folder.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path())
 }

@@ -114,6 +114,11 @@ impl Study {
             .chain(self.columns.values())
     }
 
+    /// Whether it has a test partition.
+    pub fn is_tested(&self) -> bool {
+        self.splits.iter().any(|split| split.test)
+    }
+
     pub fn split_conditions(&self) -> impl Iterator<Item = &Expression> {
         self.splits.iter().filter_map(|split| match &split.rule {
             SplitRule::When(condition) => Some(condition),

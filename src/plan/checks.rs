@@ -91,7 +91,7 @@ fn of_model(study: &Study, name: &str, model: &Model, call: &Call) -> Option<Dia
             "tune with `metric = auc`",
         );
     }
-    if model.procedure.get("outer_folds").is_some() && study.splits.iter().any(|split| split.test) {
+    if model.procedure.get("outer_folds").is_some() && study.is_tested() {
         return problem(
             "`outer_folds` has no effect in a study with a test partition".to_owned(),
             "remove it, or add `analysis folds = cross_validation(folds = 10)`",
@@ -127,9 +127,10 @@ pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
         }
         _ => {}
     }
-    let is_tested = study.splits.iter().any(|split| split.test);
-    let reported =
-        cohort.partitions.iter().filter(|partition| partition.role == if is_tested { Role::Test } else { Role::Fit });
+    let reported = cohort
+        .partitions
+        .iter()
+        .filter(|partition| partition.role == if study.is_tested() { Role::Test } else { Role::Fit });
     let rows: Vec<u32> = reported.flat_map(|partition| partition.rows.iter().copied()).collect();
     problems.extend(study.models.iter().filter_map(|(name, model)| of_given(name, model, cohort, &rows)));
     problems

@@ -101,7 +101,7 @@ pub fn check(study: &Study, cohort: &Cohort, files: &Files) -> Vec<Diagnostic> {
     if files.is_empty() {
         return Vec::new();
     }
-    let role = if study.splits.iter().any(|split| split.test) { Role::Test } else { Role::Fit };
+    let role = if study.is_tested() { Role::Test } else { Role::Fit };
     let reported = cohort.partitions.iter().filter(|partition| partition.role == role);
     let rows: Vec<u32> = reported.flat_map(|partition| partition.rows.iter().copied()).collect();
     let mut problems = Vec::new();

@@ -55,7 +55,7 @@ impl Criterion {
             Self::Shrinkage => "Expected shrinkage of at most 10%",
             Self::Optimism => "Optimism in Nagelkerke's R² of at most 0.05",
             Self::OverallRisk => "Overall risk within 0.05",
-            Self::OeRatio => "95% interval of the O/E ratio at most 0.2 wide",
+            Self::OeRatio => "95% interval of the O:E ratio at most 0.2 wide",
             Self::Slope => "95% interval of the calibration slope at most 0.2 wide",
             Self::Auc => "95% interval of the AUC at most 0.1 wide",
         }

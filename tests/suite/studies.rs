@@ -6,7 +6,7 @@ use crate::project::{Project, assert_near, at, expected, number, repository, sha
 
 #[test]
 fn the_demo_runs_with_no_warning_and_says_that_it_is_simulated() {
-    let project = Project::experiment("demo");
+    let project = Project::experiment("demo").file("._a.study", "left by macOS").file("templates/._methods.md", "");
     let outcome = project.succeed("run");
     assert!(outcome.stdout.contains("report.html") && !outcome.stderr.contains("warning"), "{}", outcome.stderr);
     assert!(project.read("a-results/report.html").contains("simulated"));

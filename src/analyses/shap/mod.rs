@@ -180,7 +180,7 @@ fn plan<'a>(
 fn method(settings: &Settings, planner: &Planner, entries: &[Entry]) -> String {
     let study = planner.base.study;
     let explained =
-        if words::is_tested(study) { "the test data" } else { "the training set, since the study has no test set" };
+        if study.is_tested() { "the test data" } else { "the training set, since the study has no test set" };
     let source = if planner.base.partition(Role::Fit).is_some() { "the training set" } else { "the same data" };
     let what = format!(
         "We explained the final predicted risks of {}, after any imputation and calibration, by permutation SHAP on the \

@@ -44,10 +44,6 @@ pub fn is_weighted(study: &Study) -> bool {
     study.survey.weight.is_some()
 }
 
-pub fn is_tested(study: &Study) -> bool {
-    study.splits.iter().any(|split| split.test)
-}
-
 /// Such as "1,000 Rao–Wu bootstrap replicates".
 pub fn replicates(study: &Study) -> String {
     counted(
@@ -75,7 +71,7 @@ pub fn has_best(entries: &[Entry]) -> bool {
 
 /// Where the entries' predictions come from, if that needs saying.
 pub fn origin(study: &Study, entries: &[Entry]) -> String {
-    let is_pooled = !is_tested(study) && !entries.iter().all(Entry::is_given);
+    let is_pooled = !study.is_tested() && !entries.iter().all(Entry::is_given);
     paragraph([
         when(is_pooled, "The predictions of a fitted model were those of cross-validation, pooled over the folds."),
         when(is_pooled && has_best(entries), BEST_IN_FOLDS),

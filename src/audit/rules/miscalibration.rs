@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     summary: "A model's risks are wrong",
     what: "In a reported partition, `slope` or `oe_ratio` is outside 0.8 to 1.25, and its interval excludes 1.",
     why: "Decisions rest on the risk, and not on the rank. A slope under 1 means risks that are too extreme, and \
-        one over 1 risks that are too moderate. An O/E ratio under 1 means risks that are too high on the whole.",
+        one over 1 risks that are too moderate. An O:E ratio under 1 means risks that are too high on the whole.",
     mend: "Report it, with the calibration plot. Before the model is used in such a population, recalibrate it \
         there. If the test rows are like the development rows, `calibrate = sigmoid` usually mends it.",
     check: Check::Fits(check),
@@ -23,7 +23,7 @@ fn check(fits: &Fits) -> Vec<Concern> {
             .iter()
             .flat_map(|(scenario, models)| models.iter().map(move |(name, metrics)| (scenario, name, metrics)))
         {
-            let measures = [("slope", "a calibration slope"), ("oe_ratio", "an O/E ratio")];
+            let measures = [("slope", "a calibration slope"), ("oe_ratio", "an O:E ratio")];
             let faults: Vec<String> = measures
                 .iter()
                 .filter_map(|(key, words)| Some(format!("{words} of {}", off(metrics.get(*key)?)?)))

@@ -52,7 +52,7 @@ impl Metric {
             Brier => ("brier", "Brier score"),
             Citl => ("citl", "Calibration in the large"),
             Slope => ("slope", "Calibration slope"),
-            OeRatio => ("oe_ratio", "O/E ratio"),
+            OeRatio => ("oe_ratio", "O:E ratio"),
             Sensitivity => ("sensitivity", "Sensitivity"),
             Specificity => ("specificity", "Specificity"),
             Ppv => ("ppv", "PPV"),

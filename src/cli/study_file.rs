@@ -150,6 +150,12 @@ impl StudyFile {
             |error: read::Error| vec![Diagnostic { hint: error.hint(), ..Diagnostic::error(None, error.to_string()) }];
         let sources =
             Sources::local(&self.path, &self.cache).map_err(problem)?.with_progress(super::progress::downloads());
+        let saved = study.saved_models().map(|path| &path.value);
+        if study.sources().map(|source| &source.location).chain(saved).any(|location| sources.may_download(location)) {
+            // A download holds participants' rows, so the cache must be private and hidden from Git before it comes.
+            crate::engine::Store::open(&self.cache)
+                .map_err(|error| vec![Diagnostic::error(None, error.to_string())])?;
+        }
         let checked = Checked::new(study, &sources, blind);
         sources.save_lock().map_err(problem)?;
         checked

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::dates;
 use super::rank::rank;
+use crate::kernels::mix;
 use crate::lang::{Literal, Type};
 
 #[derive(Debug, Clone)]
@@ -34,6 +35,14 @@ impl Levels {
     /// For each row, the entry of its level in `by_level`.
     pub fn spread<T: Copy>(&self, by_level: &[T], missing: T) -> Vec<T> {
         gather(by_level, &self.rows, missing)
+    }
+
+    /// For each level, how many of these rows have it.
+    pub fn tally(&self, rows: impl IntoIterator<Item = u32>) -> Vec<usize> {
+        let mut counts = vec![0; self.names.len()];
+        let levels = rows.into_iter().map(|row| self.rows[row as usize]);
+        levels.filter(|&level| level != Self::MISSING).for_each(|level| counts[level as usize] += 1);
+        counts
     }
 
     /// Only these levels, in this order. Rows at any other become missing.
@@ -221,12 +230,4 @@ pub(super) fn spell(number: f64) -> String {
 /// The values at these positions, and `missing` for a position past the end.
 pub(super) fn gather<T: Copy>(values: &[T], positions: &[u32], missing: T) -> Vec<T> {
     positions.iter().map(|&position| values.get(position as usize).copied().unwrap_or(missing)).collect()
-}
-
-/// One step of SplitMix64, a bijection in which every input bit moves every output bit.
-pub(super) fn mix(bits: u64) -> u64 {
-    let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
 }

@@ -33,17 +33,6 @@ pub fn bind_variables(
     problems.or(types)
 }
 
-pub fn type_of(
-    expression: &Expression,
-    columns: &Types,
-    variables: &Types,
-    header: &[String],
-) -> Result<Type, Vec<Diagnostic>> {
-    let mut problems = Problems::default();
-    let found = Typer { columns, variables, header: Some(header), problems: &mut problems }.check(expression);
-    problems.or(found.into_owned())
-}
-
 /// `columns` holds those of the long table and of the row that it is joined to.
 pub fn type_of_summary(summary: &Summary, columns: &Types, header: &[String]) -> Result<Type, Vec<Diagnostic>> {
     let mut problems = Problems::default();

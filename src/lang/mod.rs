@@ -22,7 +22,7 @@ mod syntax;
 mod types;
 mod words;
 
-pub use bind::{bind, bind_variables, type_of, type_of_summary};
+pub use bind::{bind, bind_variables, type_of_summary};
 pub use compile::{BLOCK_SETTINGS, INTERVALS, compile, describe_fallback, describe_kind};
 pub use cursor::{Cursor, Nest, cursor};
 pub use diagnostic::{Diagnostic, Level, Span};

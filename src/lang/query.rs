@@ -119,6 +119,25 @@ impl Study {
         self.splits.iter().any(|split| split.test)
     }
 
+    /// Whether its outcome is a time to event.
+    pub fn has_time(&self) -> bool {
+        matches!(self.outcome.rule, OutcomeRule::TimeToEvent { .. })
+    }
+
+    /// Whether it has survey weights, strata or clusters.
+    pub fn has_design(&self) -> bool {
+        self.survey.expressions().next().is_some()
+    }
+
+    pub fn has_persons(&self) -> bool {
+        self.datasets.iter().any(|dataset| dataset.person.is_some())
+    }
+
+    /// The least count above zero that its outputs may show.
+    pub fn least_shown(&self) -> usize {
+        if self.public { 1 } else { self.suppress_below.max(1) as usize }
+    }
+
     pub fn split_conditions(&self) -> impl Iterator<Item = &Expression> {
         self.splits.iter().filter_map(|split| match &split.rule {
             SplitRule::When(condition) => Some(condition),
@@ -131,11 +150,6 @@ impl Study {
         distinct_columns(self.with_variants().flat_map(Study::expressions))
     }
 
-    /// The columns to decode, or `None` where `columns(except = …)` needs them all.
-    pub fn source_columns(&self) -> Option<Vec<Located<String>>> {
-        (!self.with_variants().any(Study::needs_every_column)).then(|| self.named_columns())
-    }
-
     /// Each `columns(except = […])`, with the span of its scenario.
     pub fn exceptions(&self) -> Vec<(&[String], Span)> {
         let scenarios = self.with_variants().flat_map(|study| study.scenarios.values());
@@ -145,8 +159,9 @@ impl Study {
             .collect()
     }
 
-    pub(super) fn needs_every_column(&self) -> bool {
-        self.scenarios.values().flat_map(|scenario| &scenario.terms).any(|term| matches!(term, Term::AllExcept(_)))
+    /// Whether it or a variant has `columns(except = …)`, whose predictors only the data can tell.
+    pub fn needs_every_column(&self) -> bool {
+        !self.exceptions().is_empty()
     }
 }
 

@@ -246,7 +246,7 @@ fn dataset(dataset: &Dataset, speller: Speller) -> Facts {
         codes.entry(&name.value).or_default().extend(missing.codes.iter().map(ToString::to_string));
     }
     // `columns(except = …)` takes a dataset's own variables in their order.
-    let order = speller.study.source_columns().is_none() && dataset.variables.len() > 1;
+    let order = speller.study.needs_every_column() && dataset.variables.len() > 1;
     let mut facts = lines(files);
     facts.extend(stated([
         ("id", dataset.id.as_ref().map(|id| id.value.clone())),

@@ -45,7 +45,7 @@ fn inputs<'a>(study: &'a Study, entry: &Entry) -> Option<Vec<&'a Expression>> {
     let Which::Named(model) = &entry.model else { return None };
     let keys = match &study.models[model].kind {
         ModelKind::Risk(key) | ModelKind::Score(key) => vec![key.as_str()],
-        ModelKind::Learner(_) if study.source_columns().is_some() => study.scenarios[&entry.scenario].predictors(),
+        ModelKind::Learner(_) if !study.needs_every_column() => study.scenarios[&entry.scenario].predictors(),
         ModelKind::Learner(_) | ModelKind::Saved(_) => return None,
     };
     Some(keys.into_iter().filter_map(|key| study.columns.get(key)).collect())

@@ -27,6 +27,11 @@ impl Setting {
     pub const fn new(name: &'static str, kind: Kind, fallback: Fallback, help: &'static str) -> Self {
         Self { name, kind, fallback, help }
     }
+
+    /// One that stays unset where the study leaves it out.
+    pub const fn optional(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self::new(name, kind, Fallback::Absent, help)
+    }
 }
 
 /// What a setting accepts.

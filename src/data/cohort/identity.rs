@@ -5,10 +5,10 @@
 //! coincidence, the overlap is a loud finding that a `rename` ends; taking them apart by default would be a silent leak.
 
 use super::Errors;
-use crate::data::column::mix;
 use crate::data::load::plain_number;
 use crate::data::table::Block;
 use crate::data::{Column, Levels, Table};
+use crate::kernels::mix;
 use crate::lang::{Diagnostic, Study};
 
 /// The position of the first dataset that shares its persons with this one.

@@ -184,6 +184,16 @@ impl Outcome {
     pub fn events(&self, rows: &[u32]) -> usize {
         rows.iter().filter(|&&row| self.is_event(row as usize)).count()
     }
+
+    /// Whether the row's follow-up ended before the horizon, with no event of either kind.
+    pub fn is_censored(&self, row: usize) -> bool {
+        let Self::TimeToEvent { time, event, competing, horizon } = self else { return false };
+        !event[row] && !competing[row] && time[row] < *horizon
+    }
+
+    pub fn censored(&self, rows: &[u32]) -> usize {
+        rows.iter().filter(|&&row| self.is_censored(row as usize)).count()
+    }
 }
 
 /// Some rows of the table, on all of which a value must be defined.

@@ -2,11 +2,11 @@
 
 use super::identity::{all_persons, fingerprints, renumber};
 use super::{Cohort, Errors, Members, Outcome, Partition, Role};
-use crate::data::column::{gather, mix};
+use crate::data::column::gather;
 use crate::data::load::all;
 use crate::data::rank::rank;
 use crate::data::{Levels, Table};
-use crate::kernels::Seed;
+use crate::kernels::{Seed, mix};
 use crate::lang::{Diagnostic, ModelKind, SplitRule, Study};
 
 const FIT: &str = "fit";

@@ -91,7 +91,7 @@ fn read_file(
     }
     let (mut sheet, record) = sources
         .read(&source.location, &source.options, &wanted)
-        .map_err(|error| Diagnostic { hint: error.hint(), ..Diagnostic::error(source.span, error.to_string()) })?;
+        .map_err(|error| error.diagnostic(Some(source.span)))?;
 
     let mut columns = IndexMap::new();
     for (old, column) in std::mem::take(&mut sheet.columns) {

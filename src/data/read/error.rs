@@ -3,6 +3,9 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use crate::lang::{Diagnostic, Span, shorten};
+use crate::schema::commas;
+
 pub type Result<T, Failure = Error> = std::result::Result<T, Failure>;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -107,7 +110,7 @@ pub enum Cause {
 }
 
 fn quoted(names: &[String]) -> String {
-    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+    commas(names.iter().map(|name| format!("{name:?}")))
 }
 
 impl Error {
@@ -172,6 +175,10 @@ impl Error {
         })
     }
 
+    pub fn diagnostic(&self, span: Option<Span>) -> Diagnostic {
+        Diagnostic { hint: self.hint(), ..Diagnostic::error(span, self.to_string()) }
+    }
+
     pub(super) fn in_file(self, file: &str) -> Self {
         Self { file: file.to_owned(), ..self }
     }
@@ -194,8 +201,7 @@ impl Cause {
 
 /// The start of a text from a file, safe to print.
 pub(super) fn excerpt(text: &str, most: usize) -> String {
-    let shown = text.chars().take(most).map(|letter| if letter.is_control() { ' ' } else { letter });
-    shown.chain(text.chars().nth(most).map(|_| '…')).collect()
+    shorten(text, most).replace(char::is_control, " ")
 }
 
 impl Display for Error {

@@ -63,8 +63,16 @@ impl Input {
     /// The SHA-256 of all the unpacked bytes, those that no reader asked for included.
     pub fn sha256(mut self) -> Result<String> {
         io::copy(&mut self, &mut io::sink())?;
-        Ok(self.hasher.into_iter().flat_map(Sha256::finalize).map(|byte| format!("{byte:02x}")).collect())
+        Ok(self.hasher.map(finish).unwrap_or_default())
     }
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    finish(Sha256::new_with_prefix(bytes))
+}
+
+fn finish(hasher: Sha256) -> String {
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Read for Input {

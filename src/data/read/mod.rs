@@ -15,8 +15,9 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 pub use error::{Cause, Error, Result};
+pub use input::sha256;
 pub use options::OPTIONS;
-pub use sources::{Progress, Record, Sources};
+pub use sources::{LOCK_FILE, Progress, Record, Sources, file_name};
 
 use super::Column;
 use crate::schema::Settings;

@@ -6,11 +6,7 @@ use encoding_rs::Encoding;
 
 use super::text::{DateOrder, Mark};
 use super::{Cause, Error, Result, formats};
-use crate::schema::{Fallback, Kind, Setting, Settings, Value};
-
-const fn option(name: &'static str, kind: Kind, help: &'static str) -> Setting {
-    Setting::new(name, kind, Fallback::Absent, help)
-}
+use crate::schema::{Kind, Setting, Settings, Value};
 
 const TEXTS: Kind = Kind::List(&Kind::Text);
 const ROW: Kind = Kind::Whole(1, u32::MAX);
@@ -18,23 +14,27 @@ const PLACES: Kind = Kind::List(&Kind::Whole(1, 1_000_000));
 const CODE: Kind = Kind::Either(&[Kind::Text, Kind::Within(f64::MIN, f64::MAX)]);
 
 pub const OPTIONS: &[Setting] = &[
-    option("format", Kind::Word(&formats::NAMES), "the file's format, where its content and name do not tell"),
-    option("columns", TEXTS, "the columns' names, for a file with no header row"),
-    option("widths", PLACES, "each column's width in a fixed-width file"),
-    option("positions", Kind::Map(&PLACES), "each column's first and last position in a fixed-width file"),
-    option("missing", Kind::List(&CODE), "further cells that mean missing, in any column"),
-    option("keep", TEXTS, "cells such as \"NA\" that are levels of a text column, and not missing"),
-    option("text", TEXTS, "the columns that are text, whatever their cells look like"),
-    option("delimiter", Kind::Text, "the character between cells"),
-    option("decimal", Kind::Text, "the decimal mark, \".\" or \",\""),
-    option("dates", Kind::Word(&["day_first", "month_first"]), "the order of a date such as 01/02/2024"),
-    option("latest_year", Kind::Whole(1900, 2200), "the latest year that a two-digit year can mean"),
-    option("encoding", Kind::Text, "the text's encoding, such as \"windows-1252\""),
-    option("header", ROW, "the row that holds the columns' names"),
-    option("first_row", ROW, "the first row of data"),
-    option("last_row", ROW, "the last row of data"),
-    option("sheet", Kind::Text, "the name of the workbook's sheet"),
-    option("range", Kind::Text, "the cells that hold the table and its header, such as \"A5:F15\""),
+    Setting::optional(
+        "format",
+        Kind::Word(&formats::NAMES),
+        "the file's format, where its content and name do not tell",
+    ),
+    Setting::optional("columns", TEXTS, "the columns' names, for a file with no header row"),
+    Setting::optional("widths", PLACES, "each column's width in a fixed-width file"),
+    Setting::optional("positions", Kind::Map(&PLACES), "each column's first and last position in a fixed-width file"),
+    Setting::optional("missing", Kind::List(&CODE), "further cells that mean missing, in any column"),
+    Setting::optional("keep", TEXTS, "cells such as \"NA\" that are levels of a text column, and not missing"),
+    Setting::optional("text", TEXTS, "the columns that are text, whatever their cells look like"),
+    Setting::optional("delimiter", Kind::Text, "the character between cells"),
+    Setting::optional("decimal", Kind::Text, "the decimal mark, \".\" or \",\""),
+    Setting::optional("dates", Kind::Word(&["day_first", "month_first"]), "the order of a date such as 01/02/2024"),
+    Setting::optional("latest_year", Kind::Whole(1900, 2200), "the latest year that a two-digit year can mean"),
+    Setting::optional("encoding", Kind::Text, "the text's encoding, such as \"windows-1252\""),
+    Setting::optional("header", ROW, "the row that holds the columns' names"),
+    Setting::optional("first_row", ROW, "the first row of data"),
+    Setting::optional("last_row", ROW, "the last row of data"),
+    Setting::optional("sheet", Kind::Text, "the name of the workbook's sheet"),
+    Setting::optional("range", Kind::Text, "the cells that hold the table and its header, such as \"A5:F15\""),
 ];
 
 pub struct Options {

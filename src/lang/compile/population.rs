@@ -5,26 +5,22 @@ use super::names::Namespace;
 use super::value::Place;
 use super::*;
 use crate::lang::{Outcome, OutcomeRule, SingleCluster, Split, SplitRule, Survey};
-use crate::schema::{Fallback, Kind, Setting};
-
-const fn optional(name: &'static str, kind: Kind, help: &'static str) -> Setting {
-    Setting::new(name, kind, Fallback::Absent, help)
-}
+use crate::schema::{Kind, Setting};
 
 pub const SURVEY: [Setting; 4] = [
-    optional("weight", Kind::Column, "each row's sampling weight"),
-    optional("strata", Kind::Column, "each row's sampling stratum"),
-    optional("cluster", Kind::Column, "each row's primary sampling unit"),
-    optional("single_cluster", Kind::Word(&["certainty", "merge"]), "the rule for a stratum with one cluster"),
+    Setting::optional("weight", Kind::Column, "each row's sampling weight"),
+    Setting::optional("strata", Kind::Column, "each row's sampling stratum"),
+    Setting::optional("cluster", Kind::Column, "each row's primary sampling unit"),
+    Setting::optional("single_cluster", Kind::Word(&["certainty", "merge"]), "the rule for a stratum with one cluster"),
 ];
 
 pub const OUTCOME: [Setting; 6] = [
-    optional("positive", Kind::Condition, "the condition that makes a row a case"),
-    optional("negative", Kind::Condition, "the condition that makes a row a non-case"),
-    optional("time", Kind::Column, "the time to the event or to the end of follow-up"),
-    optional("event", Kind::Condition, "the condition that the event happened"),
-    optional("competing", Kind::Condition, "the condition that a competing event happened"),
-    optional("horizon", Kind::Between(0.0, f64::INFINITY), "the time at which risk is predicted"),
+    Setting::optional("positive", Kind::Condition, "the condition that makes a row a case"),
+    Setting::optional("negative", Kind::Condition, "the condition that makes a row a non-case"),
+    Setting::optional("time", Kind::Column, "the time to the event or to the end of follow-up"),
+    Setting::optional("event", Kind::Condition, "the condition that the event happened"),
+    Setting::optional("competing", Kind::Condition, "the condition that a competing event happened"),
+    Setting::optional("horizon", Kind::Between(0.0, f64::INFINITY), "the time at which risk is predicted"),
 ];
 
 impl Compiler<'_> {

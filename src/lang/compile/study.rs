@@ -12,7 +12,7 @@ const STUDY: [Setting; 4] = [
     Setting::new("seed", Kind::Whole(0, u32::MAX), Fallback::Number(1.0), "the seed of every random draw"),
     Setting::new("data", Kind::Word(&["private", "public"]), Fallback::Word("private"), "who may see the rows"),
     Setting::new("suppress_below", Kind::Whole(0, 1000), Fallback::Number(10.0), "the least count that is shown"),
-    Setting::new("manuscript", Kind::Text, Fallback::Absent, "the path of the file with the report's prose"),
+    Setting::optional("manuscript", Kind::Text, "the path of the file with the report's prose"),
 ];
 
 const REPLICATES: &[Setting] =

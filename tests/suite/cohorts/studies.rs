@@ -20,7 +20,7 @@ pub fn shared(name: &str) -> Built {
         .fold(design.to_owned(), |text, line| text + "\n" + line);
     // A study of downloads is moved, so that its lock file is not written beside the original.
     let place = if text.contains("https:") { folder.path().join("test.study") } else { file };
-    let sources = Sources::local(&place, folder.path()).unwrap().with_mirror(Some(Path::new("../shared/data/nhanes")));
+    let sources = Sources::mirrored(&place, folder.path(), Some("../shared/data/nhanes".into())).unwrap();
     build_from(&compile(&text), &sources).unwrap_or_else(|errors| panic!("{errors:#?}"))
 }
 

@@ -50,7 +50,6 @@ fn expressions_have_their_types() {
     for (expression, expected) in cases {
         let study = with(&format!("variables {{ x = {expression} }}"));
         assert_eq!(lang::bind_variables(&study.variables, &columns(), &[]).unwrap()["x"], expected, "{expression}");
-        assert_eq!(lang::type_of(&study.variables["x"].expression, &columns(), &IndexMap::new(), &[]), Ok(expected));
     }
 }
 
@@ -86,7 +85,7 @@ fn all_columns_leaves_out_what_defines_the_study() {
         model plain = logistic()
         variant wider { outcome sick { positive = ill or smoker } }"#,
     );
-    assert!(study.source_columns().is_none());
+    assert!(study.needs_every_column());
     let bound = try_bind(&study).unwrap();
     assert_eq!(bound.scenarios["all"].predictors(), ["BMI", "Body mass", "sex", "town", "smoker", "age"]);
     assert_eq!(bound.variants["wider"].study.scenarios["all"].predictors(), ["BMI", "Body mass", "sex", "town", "age"]);

@@ -160,7 +160,7 @@ fn a_variant_merges_with_the_base() {
     assert!(terms(older, "full").contains(&"band".to_owned()));
     assert_eq!(older.models["plain"].procedure.optional_number("threshold"), Some(0.3));
     assert!(older.analyses.is_empty() && older.variants.is_empty() && older.seed == 7);
-    let columns = base.source_columns().unwrap();
+    let columns = base.named_columns();
     assert!(
         columns.iter().any(|column| column.value == "died") && !columns.iter().any(|column| column.value == "kidney")
     );

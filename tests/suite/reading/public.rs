@@ -97,8 +97,7 @@ fn text_files_read_with_options_alone() {
 #[ignore = "needs ../shared"]
 fn mirrored_files_have_their_published_hashes() {
     let folder = tempfile::tempdir().unwrap();
-    let sources = Sources::local(&folder.path().join("a.study"), folder.path()).unwrap();
-    let sources = sources.with_mirror(Some(&shared("nhanes")));
+    let sources = Sources::mirrored(&folder.path().join("a.study"), folder.path(), Some(shared("nhanes"))).unwrap();
     for line in fs::read_to_string(shared("nhanes/SOURCES.tsv")).unwrap().lines().skip(1) {
         let name = line.split('\t').next().unwrap();
         let settings = options(if name.ends_with(".dat") { r#""positions": {"SEQN": [1, 6]}"# } else { "" });

@@ -49,7 +49,11 @@ impl Folder {
     }
 
     fn sources(&self) -> Sources {
-        Sources::local(&self.path("a.study"), &self.path("cache")).unwrap().with_mirror(None)
+        Sources::mirrored(&self.path("a.study"), &self.path("cache"), None).unwrap()
+    }
+
+    fn mirrored(&self) -> Sources {
+        Sources::mirrored(&self.path("a.study"), &self.path("cache"), Some(self.path("mirror"))).unwrap()
     }
 
     fn run(&self, url: &str) -> Result<Record> {
@@ -151,21 +155,20 @@ fn other_schemes_are_refused() {
 #[test]
 fn a_mirror_stands_in_under_the_same_check() {
     let (folder, (url, _)) = (Folder::new(), serve(Vec::new()));
-    let mirrored = || folder.sources().with_mirror(Some(&folder.path("mirror")));
-    refused(ages(&mirrored(), &url), &["PRESPEC_MIRROR"]);
+    refused(ages(&folder.mirrored(), &url), &["PRESPEC_MIRROR"]);
     folder.write("mirror/a.csv.gz", gzip(DATA.as_bytes()));
-    let sources = mirrored();
+    let sources = folder.mirrored();
     assert_eq!(ages(&sources, &url).unwrap().sha256, SHA256);
     sources.save_lock().unwrap();
     folder.write("mirror/a.csv", "age\n41\n");
-    refused(ages(&mirrored(), &url), &["study.lock pins"]);
+    refused(ages(&folder.mirrored(), &url), &["study.lock pins"]);
 }
 
 #[test]
 fn concurrent_runs_keep_each_others_pins() {
     let (folder, (url, _)) = (Folder::new(), serve(Vec::new()));
     folder.write("mirror/a.csv", DATA);
-    let runs: Vec<_> = (0..8).map(|_| folder.sources().with_mirror(Some(&folder.path("mirror")))).collect();
+    let runs: Vec<_> = (0..8).map(|_| folder.mirrored()).collect();
     thread::scope(|scope| {
         for (run, sources) in runs.iter().enumerate() {
             ages(sources, &format!("{url}&token={}", "x".repeat(run * 300))).unwrap();

@@ -1,5 +1,6 @@
 //! Fetches an address into a temporary file.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -47,7 +48,6 @@ pub fn check(url: &str) -> Result<bool> {
 /// `pinned` says that a hash will show whether the transfer was whole.
 pub fn fetch(url: &str, folder: &Path, pinned: bool, progress: &dyn Fn(Progress)) -> Result<NamedTempFile> {
     let agent = agent(check(url)?);
-    super::create_private(folder)?;
     let mut state = Progress { url, bytes: 0, total: None, done: false };
     let mut pauses = PAUSES.into_iter();
     let outcome = loop {
@@ -105,7 +105,8 @@ fn attempt(
         return Err(lasting(Cause::UnknownLength));
     }
     let unwritable = |error| lasting(Cause::Io(format!("{} cannot be written: {error}", folder.display())));
-    let mut file = NamedTempFile::new_in(folder).map_err(unwritable)?;
+    // Only its owner can read a temporary file, and it stays so when it is kept.
+    let mut file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder)).map_err(unwritable)?;
     let mut body = response.into_body().into_reader();
     let mut buffer = vec![0; 64 << 10];
     loop {

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::data::read::{Cause, Error, Result};
 
+pub const LOCK_FILE: &str = "study.lock";
 const VERSION: u32 = 1;
 
 type Pins = BTreeMap<String, String>;
@@ -29,7 +30,7 @@ pub struct Lock {
 
 impl Lock {
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = folder.join("study.lock");
+        let path = folder.join(LOCK_FILE);
         let saved = load(&path).map_err(|error| error.in_file(&path.display().to_string()))?;
         Ok(Self { path, saved, fresh: Mutex::default() })
     }
@@ -80,7 +81,7 @@ fn add(pins: &mut Pins, url: &str, sha256: &str) -> Result<()> {
 fn take_turn(folder: &Path, spare_folder: &Path) -> Option<File> {
     let locked = |file: io::Result<File>| file.ok().filter(|file| file.lock().is_ok());
     locked(File::open(folder)).or_else(|| {
-        super::create_private(spare_folder).ok()?;
+        fs::create_dir_all(spare_folder).ok()?;
         locked(File::create(spare_folder.join("turn")))
     })
 }

@@ -4,14 +4,15 @@ mod download;
 mod lock;
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use walkdir::WalkDir;
 
 use super::{Cause, Error, Extent, Input, Result, Sheet, Wanted, formats};
 use crate::schema::Settings;
 pub use download::Progress;
+pub use lock::LOCK_FILE;
 use lock::Lock;
 
 /// A source as the results list it.
@@ -50,8 +51,13 @@ type Decoder<'a, T> = &'a dyn Fn(&mut Input) -> Result<Decoded<T>>;
 impl Sources {
     /// An author's sources: paths start at the study's folder, and addresses are pinned in `study.lock` there.
     pub fn local(study_file: &Path, cache: &Path) -> Result<Self> {
+        let mirror = env::var_os("PRESPEC_MIRROR").filter(|mirror| !mirror.is_empty());
+        Self::mirrored(study_file, cache, mirror.map(PathBuf::from))
+    }
+
+    /// The same, where the files of `mirror` stand in for downloads.
+    pub fn mirrored(study_file: &Path, cache: &Path, mirror: Option<PathBuf>) -> Result<Self> {
         let folder = study_file.parent().unwrap_or(Path::new("")).to_owned();
-        let mirror = env::var_os("PRESPEC_MIRROR").filter(|mirror| !mirror.is_empty()).map(PathBuf::from);
         Ok(Self::new(Origin::Author { lock: Lock::open(&folder)?, folder, mirror }, cache))
     }
 
@@ -83,12 +89,9 @@ impl Sources {
         Self { offline: true, ..self }
     }
 
-    /// Overrides `PRESPEC_MIRROR`.
-    pub fn with_mirror(mut self, folder: Option<&Path>) -> Self {
-        if let Origin::Author { mirror, .. } = &mut self.origin {
-            *mirror = folder.map(Path::to_owned);
-        }
-        self
+    /// Whether reading this may put a file in the cache. The caller then makes the cache, so that it is private.
+    pub fn may_download(&self, location: &str) -> bool {
+        is_url(location) && !self.offline && !matches!(self.origin, Origin::Author { mirror: Some(_), .. })
     }
 
     pub fn read(&self, location: &str, settings: &Settings, wanted: &Wanted) -> Result<(Sheet, Record)> {
@@ -224,15 +227,8 @@ fn is_url(location: &str) -> bool {
     location.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1 && scheme.chars().all(char::is_alphabetic))
 }
 
-fn file_name(location: &str) -> &str {
+/// The last part of a path or an address.
+pub fn file_name(location: &str) -> &str {
     let path = if is_url(location) { location.split(['?', '#']).next().unwrap_or(location) } else { location };
     path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-fn create_private(folder: &Path) -> Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let refused = |error| Cause::Io(format!("{} cannot be made: {error}", folder.display())).into();
-    builder.recursive(true).create(folder).map_err(refused)
 }

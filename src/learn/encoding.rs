@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, Scale};
-use crate::kernels::{self, Matrix};
+use crate::kernels::{self, Matrix, dispatch};
 use crate::stats::spline;
 
 /// A term of a scenario, over the positions of its predictors.
@@ -79,6 +79,7 @@ impl Factor {
         *feature
     }
 
+    #[inline(always)]
     fn multiply(&self, values: &[f64], product: &mut [f64]) {
         let cells = product.iter_mut().zip(values);
         match self {
@@ -107,11 +108,17 @@ impl Encoded {
 
     /// `values` has those of each of its features.
     fn fill(&self, values: &[Vec<f64>], column: &mut [f64]) {
-        column.fill(1.0);
-        for (factor, values) in self.factors.iter().zip(values) {
-            factor.multiply(values, column);
-        }
-        column.iter_mut().for_each(|cell| *cell = (*cell - self.centre) / self.spread);
+        /// Rows that stay in the cache from the first factor to the scaling.
+        const BLOCK: usize = 1024;
+        dispatch!(|_| for (block, cells) in column.chunks_mut(BLOCK).enumerate() {
+            cells.fill(1.0);
+            for (factor, values) in self.factors.iter().zip(values) {
+                factor.multiply(&values[block * BLOCK..], cells);
+            }
+            for cell in cells {
+                *cell = (*cell - self.centre) / self.spread;
+            }
+        })
     }
 
     /// Numbers get mean zero and standard deviation one. Levels stay 0 and 1.
@@ -119,8 +126,14 @@ impl Encoded {
         if self.factors.iter().all(|factor| matches!(factor, Factor::Level { .. })) {
             return self;
         }
-        let mut column = vec![0.0; rows];
-        self.fill(&self.features().map(complete).collect::<Vec<_>>(), &mut column);
+        let mut column = match self.factors[..] {
+            [Factor::Value { feature }] => complete(feature),
+            _ => {
+                let mut column = vec![0.0; rows];
+                self.fill(&self.features().map(complete).collect::<Vec<_>>(), &mut column);
+                column
+            }
+        };
         // A constant is its own centre: its computed mean may be a rounding error away.
         if column.iter().all(|&cell| cell == column[0]) {
             self.centre = column.first().copied().unwrap_or(0.0);

@@ -5,13 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::folds::merge_copies;
 use super::learners::{self, Model};
-use super::{Encoder, Fitted, Preparation, Result, Sigmoid, Subjects, Training, View};
-use crate::kernels::{self, Matrix, Seed};
+use super::{Encoder, Fitted, Preparation, Result, Subjects, Training, View};
+use crate::kernels::{Matrix, Seed};
 use crate::schema::Call;
-use crate::stats::{Outcome, Predictions, select};
-
-/// How near 0 or 1 a probability may come before its logit is taken for calibration. Forests reach both.
-pub const CLIP: f64 = 1e-6;
+use crate::stats::{Link, Outcome, Predictions, select};
 
 /// Prepared rows to learn from.
 #[derive(Clone, Copy)]
@@ -129,22 +126,17 @@ impl Fit {
         if let [only] = &self.models[..] {
             return predictions(scores(0, only));
         }
-        type Link = fn(f64) -> f64;
-        fn open(risk: f64) -> f64 {
-            risk.clamp(f64::MIN_POSITIVE, 1.0 - f64::EPSILON)
-        }
-        let (link, inverse): (Link, Link) = match (self.models[0].equation(), self.time_to_event) {
-            (None, _) => (|score| score, |score| score),
-            (Some(_), false) => (|risk| kernels::logit(open(risk)), kernels::expit),
-            (Some(_), true) => (|risk| libm::log(-libm::log1p(-open(risk))), |linear| -libm::expm1(-libm::exp(linear))),
-        };
+        let link = self.models[0].equation().map(|_| Link::of(self.time_to_event));
+        let linear =
+            |score: f64| link.map_or(score, |link| link.linear(score.clamp(f64::MIN_POSITIVE, 1.0 - f64::EPSILON)));
         let mut totals = Vec::new();
         for (table, model) in self.models.iter().enumerate() {
             let scores = scores(table, model);
             totals.resize(scores.len(), 0.0);
-            totals.iter_mut().zip(scores).for_each(|(total, score)| *total += link(score));
+            totals.iter_mut().zip(scores).for_each(|(total, score)| *total += linear(score));
         }
-        predictions(totals.into_iter().map(|total| inverse(total / self.models.len() as f64)).collect())
+        let means = totals.into_iter().map(|total| total / self.models.len() as f64);
+        predictions(means.map(|mean| link.map_or(mean, |link| link.risk(mean))).collect())
     }
 
     /// Whether one that was read from a file can score without a panic.
@@ -152,33 +144,5 @@ impl Fit {
         self.encoder.is_sound()
             && !self.models.is_empty()
             && self.models.iter().all(|model| model.is_sound(self.encoder.columns.len()))
-    }
-}
-
-/// The last two steps of the procedure, from scores to probabilities and flags.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Finish {
-    pub sigmoid: Option<Sigmoid>,
-    pub threshold: Option<f64>,
-}
-
-impl Finish {
-    /// What the sigmoid takes: the logit of a probability, or any other score as it is.
-    pub fn sigmoid_inputs(scores: &Predictions) -> Vec<f64> {
-        let input =
-            |&score: &f64| if scores.probabilities { kernels::logit(score.clamp(CLIP, 1.0 - CLIP)) } else { score };
-        scores.values.iter().map(input).collect()
-    }
-
-    pub fn apply(&self, scores: &Predictions) -> Predictions {
-        let values = match self.sigmoid {
-            Some(sigmoid) => Self::sigmoid_inputs(scores).into_iter().map(|input| sigmoid.apply(input)).collect(),
-            None => scores.values.clone(),
-        };
-        Predictions {
-            probabilities: scores.probabilities || self.sigmoid.is_some(),
-            flagged: self.threshold.map(|threshold| values.iter().map(|&value| value >= threshold).collect()),
-            values,
-        }
     }
 }

@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 
 use super::Subjects;
 use crate::kernels::Seed;
+use crate::stats::select;
 
 /// Each row's fold, stratified by whether its person ever has the event.
 pub fn folds(subjects: &Subjects, count: usize, seed: Seed) -> Vec<u32> {
@@ -23,27 +24,32 @@ pub fn folds(subjects: &Subjects, count: usize, seed: Seed) -> Vec<u32> {
     unit_of.iter().map(|&unit| fold_of[unit as usize]).collect()
 }
 
-/// The rows of a bootstrap resample, in their own order, each as often as its person was drawn.
-pub fn bootstrap(subjects: &Subjects, seed: Seed) -> Vec<u32> {
+/// How often each row's person is drawn into a bootstrap sample. One is drawn 256 times with a chance below 1e-500.
+pub fn bootstrap(subjects: &Subjects, seed: Seed) -> Vec<u8> {
     let (unit_of, units) = units(subjects);
     let mut random = seed.random();
-    let mut times = vec![0u32; units];
+    let mut times = vec![0; units];
     for _ in 0..units {
         times[random.random_range(0..units as u32) as usize] += 1;
     }
-    // Each row adds one where its copies end, and the running sum names the rows. No branch depends on a draw.
-    let total: usize = unit_of.iter().map(|&unit| times[unit as usize] as usize).sum();
-    let (mut rows, mut end, mut row) = (vec![0; total + 1], 0, 0);
-    for unit in unit_of {
-        end += times[unit as usize] as usize;
-        rows[end] += 1;
+    select(&times, &unit_of)
+}
+
+/// Each row so many times, in their own order.
+pub fn copies(rows: &[u32], times: &[u8]) -> Vec<u32> {
+    // So many are written whatever the draw, and the next row writes over the spare ones: a branch would be random.
+    const USUAL: usize = 8;
+    let total = times.iter().map(|&times| usize::from(times)).sum();
+    let (mut copies, mut end) = (vec![0; total + USUAL], 0);
+    for (&row, &times) in rows.iter().zip(times) {
+        match usize::from(times) {
+            ..=USUAL => copies[end..][..USUAL].fill(row),
+            many => copies[end..][..many].fill(row),
+        }
+        end += usize::from(times);
     }
-    rows.pop();
-    for place in &mut rows {
-        row += *place;
-        *place = row;
-    }
-    rows
+    copies.truncate(total);
+    copies
 }
 
 /// For each run of copies of one row in a resample, the place of one copy and the weight of them all.

@@ -1,5 +1,7 @@
 //! Predictors as they come from the data, before anything is learned from them.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use crate::stats::{Outcome, select};
@@ -48,32 +50,36 @@ impl Feature {
     /// These rows alone, knowing only the levels that they hold.
     pub fn compact(&self, rows: &[u32]) -> Self {
         let scale = self.scale_of(rows);
-        Self { values: self.on(&scale, rows), scale }
+        Self { values: self.on(&scale, rows, f64::NAN), scale }
     }
 
     /// The scale, less the levels that these rows lack.
     pub fn scale_of(&self, rows: &[u32]) -> Scale {
         let Scale::Category(levels) = &self.scale else { return self.scale.clone() };
-        let mut present = vec![false; levels.len()];
+        let (mut present, mut unseen) = (vec![false; levels.len()], levels.len());
         for value in rows.iter().map(|&row| self.values[row as usize]).filter(|value| !value.is_nan()) {
-            present[value as usize] = true;
+            unseen -= usize::from(!std::mem::replace(&mut present[value as usize], true));
+            if unseen == 0 {
+                break;
+            }
         }
         Scale::Category(
             levels.iter().zip(present).filter(|(_, present)| *present).map(|(level, _)| level.clone()).collect(),
         )
     }
 
-    /// The values of these rows on another scale. Levels match by name, and one that the scale lacks is −1.
-    pub fn on(&self, scale: &Scale, rows: &[u32]) -> Vec<f64> {
-        let mut values = select(&self.values, rows);
+    /// The values of these rows on another scale, with `missing` for those that are. Levels match by name, and one that
+    /// the scale lacks is −1.
+    pub fn on(&self, scale: &Scale, rows: &[u32], missing: f64) -> Vec<f64> {
+        let values = rows.iter().map(|&row| self.values[row as usize]);
         if let (Scale::Category(own), Scale::Category(known)) = (&self.scale, scale)
             && own != known
         {
             let position = |level| known.iter().position(|other| other == level).map_or(-1.0, |found| found as f64);
             let positions: Vec<f64> = own.iter().map(position).collect();
-            values.iter_mut().filter(|value| !value.is_nan()).for_each(|value| *value = positions[*value as usize]);
+            return values.map(|value| if value.is_nan() { missing } else { positions[value as usize] }).collect();
         }
-        values
+        values.map(|value| select_unpredictable(value.is_nan(), missing, value)).collect()
     }
 }
 
@@ -112,6 +118,17 @@ impl Subjects {
 /// The positions of this many rows.
 pub fn every_row(rows: usize) -> Vec<u32> {
     (0..rows as u32).collect()
+}
+
+/// As `Vec::retain`, by position and value. It has no branch, so it is several times as fast where the choice is random.
+pub fn retain<T: Copy>(values: &mut Vec<T>, is_kept: impl Fn(usize, T) -> bool) {
+    let mut kept = 0;
+    for position in 0..values.len() {
+        let value = values[position];
+        values[kept] = value;
+        kept += usize::from(is_kept(position, value));
+    }
+    values.truncate(kept);
 }
 
 /// Long vectors are stored and hashed as one run of bytes, which is many times faster than number by number.

@@ -34,7 +34,7 @@ pub struct Preparation {
 
 impl View<'_> {
     fn values(&self, scales: &[Scale], feature: usize) -> Vec<f64> {
-        self.frame.features[feature].on(&scales[feature], self.rows)
+        self.frame.features[feature].on(&scales[feature], self.rows, f64::NAN)
     }
 
     fn table(&self, scales: &[Scale]) -> Vec<Vec<f64>> {
@@ -125,11 +125,8 @@ impl Encoder {
     }
 
     fn typical(&self, view: View, feature: usize) -> Vec<f64> {
-        let mut values = view.values(&self.scales, feature);
-        if let Filler::Typical(typical) = &self.filler {
-            values.iter_mut().for_each(|value| *value = if value.is_nan() { typical[feature] } else { *value });
-        }
-        values
+        let missing = if let Filler::Typical(typical) = &self.filler { typical[feature] } else { f64::NAN };
+        view.frame.features[feature].on(&self.scales[feature], view.rows, missing)
     }
 
     /// Whether one that was read from a file can encode without a panic.

@@ -36,7 +36,9 @@ impl Sigmoid {
         Ok(Self { intercept: fit.intercept - slope * centre, slope })
     }
 
-    pub fn apply(&self, score: f64) -> f64 {
-        kernels::expit(self.intercept + self.slope * score)
+    /// Replaces each score by its probability.
+    pub fn apply(&self, scores: &mut [f64]) {
+        scores.iter_mut().for_each(|score| *score = self.intercept + self.slope * *score);
+        kernels::expit_slice(scores);
     }
 }

@@ -1,22 +1,18 @@
 //! Recalibrating a model's risks to new rows by a straight line: in the logit, or for a time to event in the
 //! complementary log-log.
 
-use libm::{exp, expm1};
 use serde::{Deserialize, Serialize};
 
 use super::distribution::solve_rising;
 use super::metrics::check;
-use super::metrics::recalibration::CLIP;
-use super::survival::complementary_log_log;
 use super::totals::total;
-use super::{Metric, Outcome, Predictions, Undefined, point, prevalence};
-use crate::kernels::{expit, logit};
+use super::{Link, Metric, Outcome, Predictions, Undefined, point, prevalence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Update {
     pub intercept: f64,
     pub slope: f64,
-    time_to_event: bool,
+    link: Link,
 }
 
 impl Update {
@@ -29,23 +25,15 @@ impl Update {
         let observed = prevalence(outcome, weight).ok_or(unknown)?;
         Undefined::unless_both(observed, 1.0 - observed)?;
         let slope = if free_slope { point(Metric::Slope, outcome, risks, weight)? } else { 1.0 };
-        let line = Self { intercept: 0.0, slope, time_to_event };
-        let linear: Vec<f64> = risks.values.iter().map(|&risk| slope * line.link(risk)).collect();
-        let excess = |intercept: f64| total(weight, |row| [line.inverse(intercept + linear[row]) - observed])[0];
+        let link = Link::of(time_to_event);
+        let linear: Vec<f64> = risks.values.iter().map(|&risk| slope * link.clipped(risk)).collect();
+        let excess = |intercept: f64| total(weight, |row| [link.risk(intercept + linear[row]) - observed])[0];
         // Below this even the highest risk is less than the observed one.
-        let lowest = line.link(observed) - linear.iter().copied().fold(f64::MIN, f64::max);
-        Ok(Self { intercept: solve_rising(lowest, lowest + 1.0, excess), ..line })
+        let lowest = link.clipped(observed) - linear.iter().copied().fold(f64::MIN, f64::max);
+        Ok(Self { intercept: solve_rising(lowest, lowest + 1.0, excess), slope, link })
     }
 
     pub fn apply(&self, risk: f64) -> f64 {
-        self.inverse(self.intercept + self.slope * self.link(risk))
-    }
-
-    fn link(&self, risk: f64) -> f64 {
-        if self.time_to_event { complementary_log_log(risk) } else { logit(risk.clamp(CLIP, 1.0 - CLIP)) }
-    }
-
-    fn inverse(&self, linear: f64) -> f64 {
-        if self.time_to_event { -expm1(-exp(linear)) } else { expit(linear) }
+        self.link.risk(self.intercept + self.slope * self.link.clipped(risk))
     }
 }

@@ -83,7 +83,7 @@ impl Task for Pool {
         let mut positions = Vec::new();
         for (predictions, rows) in &self.folds {
             let fold = Predictions::clone(&*inputs.get(*predictions)?);
-            positions.extend(rows.resolve(inputs)?.0);
+            positions.extend(rows.positions(inputs)?);
             pooled.values.extend(fold.values);
             pooled.probabilities &= fold.probabilities;
             pooled.flagged = pooled.flagged.zip(fold.flagged).map(|(mut flags, more)| {

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
-use super::rows::Resolved;
 use crate::engine::{Failure, Inputs, Ref, Task};
 use crate::kernels::Seed;
 use crate::learn::{Encoder, Fit, Frame, Lesson, Preparation, Regression, Target, Term, View, every_row};
@@ -77,11 +76,11 @@ pub struct Holdout {
 
 impl Holdout {
     fn run_for(&self, inputs: &Inputs, learners: &[&Call]) -> Result<Vec<Result<Vec<Predictions>, Failure>>, Failure> {
-        let resolve = |target: &Option<Sample>| target.as_ref().map(|sample| sample.resolve(inputs)).transpose();
-        let samples: Vec<Option<Resolved>> = self.targets.iter().map(resolve).collect::<Result<_, _>>()?;
+        let resolve = |target: &Option<Sample>| target.as_ref().map(|sample| sample.predictors(inputs)).transpose();
+        let samples: Vec<_> = self.targets.iter().map(resolve).collect::<Result<_, _>>()?;
         let targets: Vec<Target> = samples
             .iter()
-            .map(|sample| sample.as_ref().map_or(Target::Own, |sample| Target::Other(sample.view())))
+            .map(|sample| sample.as_ref().map_or(Target::Own, |(frame, rows)| Target::Other(View { frame, rows })))
             .collect();
         let scores = self.rows.with(inputs, |lesson| Ok(lesson.fit_and_score(learners, &targets)))?;
         Ok(scores.into_iter().map(|scores| scores?.into_iter().map(finite).collect()).collect())
@@ -127,7 +126,10 @@ impl Task for Score {
     fn run(&self, inputs: &Inputs) -> Result<Self::Output, Failure> {
         let fit = inputs.get(self.fit)?;
         let scores = match &self.rows {
-            Unseen::Development(sample) => fit.scores(sample.resolve(inputs)?.view()),
+            Unseen::Development(sample) => {
+                let (frame, rows) = &sample.predictors(inputs)?;
+                fit.scores(View { frame, rows })
+            }
             Unseen::Any(frame) => {
                 let frame = inputs.get(*frame)?;
                 fit.scores(View { frame: &frame, rows: &every_row(frame.rows) })

@@ -2,6 +2,7 @@
 
 mod choosing;
 mod convert;
+mod drawing;
 mod evaluating;
 mod finishing;
 mod fitting;
@@ -26,6 +27,8 @@ use crate::schema::Call;
 use crate::stats::Predictions;
 
 pub const KINDS: &[Kind] = &[
+    Kind::of::<drawing::DrawFolds>(),
+    Kind::of::<drawing::DrawSample>(),
     Kind::of::<fitting::Prepare>(),
     Kind::of::<fitting::FitModel>(),
     Kind::of::<fitting::Holdout>(),

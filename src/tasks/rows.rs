@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Scored;
 use crate::data::{Partition, Role};
 use crate::engine::{Failure, Inputs, Ref};
-use crate::kernels::Seed;
-use crate::learn::{Frame, Subjects, every_row, folds};
-use crate::stats::{Outcome, Predictions, select};
+use crate::learn::{Frame, Subjects, every_row, folds, retain};
+use crate::stats::{Outcome, Predictions};
 
 /// Something made from the rows of the fit or the calibration partition. Tasks that learn take
 /// nothing else, and a test partition cannot make one.
@@ -34,27 +33,17 @@ impl<T> std::ops::Deref for Development<T> {
 pub struct Rows {
     pub(super) subjects: Ref<Development<Subjects>>,
     /// Each applies to the rows that the one before it left.
-    pub(super) picks: Vec<Pick>,
+    pub(super) steps: Vec<Step>,
 }
 
 #[derive(Debug, Clone, Hash, Serialize, Deserialize)]
-pub(super) enum Pick {
+pub(super) enum Step {
     /// The rows of this fold, or those of all the others.
-    Fold {
-        seed: u64,
-        folds: usize,
-        fold: usize,
-        inside: bool,
-    },
-    Bootstrap {
-        seed: u64,
-    },
+    Fold { folds: Ref<Vec<u32>>, fold: u32, inside: bool },
+    /// Each row as often as it was drawn.
+    Bootstrap { times: Ref<Vec<u8>> },
     /// The rows of this group, or those of the persons who have none in it. `groups` covers the whole partition.
-    Group {
-        groups: Ref<Vec<u32>>,
-        group: u32,
-        inside: bool,
-    },
+    Group { groups: Ref<Vec<u32>>, group: u32, inside: bool },
 }
 
 /// Rows with their predictors.
@@ -67,37 +56,39 @@ pub struct Sample {
 impl Rows {
     /// The positions in their partition, and the subjects there.
     pub fn resolve(&self, inputs: &Inputs) -> Result<(Vec<u32>, Subjects), Failure> {
-        let mut subjects = Subjects::clone(&inputs.get(self.subjects)?.0);
-        let mut positions = every_row(subjects.rows());
-        for pick in &self.picks {
-            let matching = |groups: Vec<u32>, group, inside| {
-                (0..).zip(groups).filter(|(_, own)| (*own == group) == inside).map(|(row, _)| row).collect()
-            };
-            let kept: Vec<u32> = match *pick {
-                Pick::Fold { seed, folds, fold, inside } => {
-                    matching(folds::folds(&subjects, folds, Seed(seed)), fold as u32, inside)
-                }
-                Pick::Group { groups, group, inside: true } => {
-                    matching(select(&inputs.get(groups)?, &positions), group, true)
-                }
-                Pick::Group { groups, group, inside: false } => {
-                    let (unit_of, units) = folds::units(&subjects);
-                    let mut is_inside = vec![0; units];
-                    for (&unit, own) in unit_of.iter().zip(select(&inputs.get(groups)?, &positions)) {
-                        is_inside[unit as usize] |= u32::from(own == group);
-                    }
-                    matching(select(&is_inside, &unit_of), 1, false)
-                }
-                Pick::Bootstrap { seed } => {
-                    // The copies of a row are one person, or later folds would test on what they learned.
-                    let kept = folds::bootstrap(&subjects, Seed(seed));
-                    subjects.person.get_or_insert_with(|| positions.clone());
-                    kept
-                }
-            };
-            (positions, subjects) = (select(&positions, &kept), subjects.select(&kept));
+        let positions = self.positions(inputs)?;
+        let mut subjects = inputs.get(self.subjects)?.select(&positions);
+        if self.steps.iter().any(|step| matches!(step, Step::Bootstrap { .. })) {
+            // The copies of a row are one person, or later folds would test on what they learned.
+            subjects.person.get_or_insert_with(|| positions.clone());
         }
         Ok((positions, subjects))
+    }
+
+    pub fn positions(&self, inputs: &Inputs) -> Result<Vec<u32>, Failure> {
+        let subjects = inputs.get(self.subjects)?;
+        let mut positions = every_row(subjects.rows());
+        for step in &self.steps {
+            match *step {
+                Step::Fold { folds, fold, inside } => {
+                    let folds = inputs.get(folds)?;
+                    retain(&mut positions, |place, _| (folds[place] == fold) == inside);
+                }
+                Step::Bootstrap { times } => positions = folds::copies(&positions, &inputs.get(times)?),
+                Step::Group { groups, group, inside } => {
+                    let groups = inputs.get(groups)?;
+                    let is_inside = |row: u32| groups[row as usize] == group;
+                    let Some(person) = subjects.person.as_ref().filter(|_| !inside) else {
+                        retain(&mut positions, |_, row| is_inside(row) == inside);
+                        continue;
+                    };
+                    let mut was_there = vec![false; person.len()];
+                    positions.iter().for_each(|&row| was_there[person[row as usize] as usize] |= is_inside(row));
+                    retain(&mut positions, |_, row| !was_there[person[row as usize] as usize]);
+                }
+            }
+        }
+        Ok(positions)
     }
 }
 
@@ -112,6 +103,11 @@ impl Sample {
     pub fn resolve(&self, inputs: &Inputs) -> Result<Resolved, Failure> {
         let (positions, subjects) = self.rows.resolve(inputs)?;
         Ok(Resolved { frame: inputs.get(self.frame)?, positions, subjects })
+    }
+
+    /// The frame and the positions in it, for rows that are only scored.
+    pub fn predictors(&self, inputs: &Inputs) -> Result<(Arc<Development<Frame>>, Vec<u32>), Failure> {
+        Ok((inputs.get(self.frame)?, self.rows.positions(inputs)?))
     }
 }
 

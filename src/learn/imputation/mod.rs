@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use chained::{Imputation, impute};
 pub use conditional::Conditional;
 
-use super::Scale;
+use super::{Scale, retain};
 
 /// Fills in a row that is to be predicted, from that row's other predictors alone.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub enum Filler {
 
 /// The median of a number, or the most common level with ties going to the first. It is zero if nothing is known.
 pub fn typical(scale: &Scale, mut values: Vec<f64>) -> f64 {
-    values.retain(|value| !value.is_nan());
+    retain(&mut values, |_, value| !value.is_nan());
     if values.is_empty() {
         return 0.0;
     }

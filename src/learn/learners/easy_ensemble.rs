@@ -111,7 +111,7 @@ fn needs_sigmoid(model: &Call) -> bool {
 
 fn calibrated(mut scores: Vec<f64>, sigmoid: Option<&Sigmoid>) -> Vec<f64> {
     if let Some(sigmoid) = sigmoid {
-        scores.iter_mut().for_each(|score| *score = sigmoid.apply(*score));
+        sigmoid.apply(&mut scores);
     }
     scores
 }

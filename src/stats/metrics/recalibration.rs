@@ -2,11 +2,9 @@
 
 use crate::kernels::{Matrix, ln_slice};
 use crate::stats::Undefined;
+use crate::stats::link::CLIP;
 use crate::stats::regression::{Fit, Options, logistic};
 use crate::stats::totals::{positive, total};
-
-/// Risks are held this far from 0 and 1 before a logit or a complementary log-log.
-pub const CLIP: f64 = 1e-12;
 
 /// A row of zero weight gets zero, whatever its risk.
 pub fn logits(risks: &[f64], weight: &[f64]) -> Vec<f64> {

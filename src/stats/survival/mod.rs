@@ -6,4 +6,4 @@ mod slope;
 
 pub use concordance::Concordance;
 pub use follow_up::{FollowUp, Weighed};
-pub use slope::{Slope, complementary_log_log};
+pub use slope::Slope;

@@ -1,20 +1,14 @@
 //! The calibration slope: the Cox coefficient of the complementary log-log of risk, with Efron's ties.
 //! Rows with a competing event stay at risk with Fine and Gray's weights, since the risk is a cumulative incidence.
 
-use libm::{log, log1p};
-
 use super::{FollowUp, Weighed};
 use crate::kernels::exp_slice;
-use crate::stats::metrics::recalibration::{CLIP, check_directions};
+use crate::stats::metrics::recalibration::check_directions;
 use crate::stats::totals::{add, total};
-use crate::stats::{Status, Undefined};
+use crate::stats::{Link, Status, Undefined};
 
 /// A replicate is refitted if it moves the slope of the standardised predictor by more than this.
 const LARGEST_STEP: f64 = 0.03;
-
-pub fn complementary_log_log(risk: f64) -> f64 {
-    log(-log1p(-risk.clamp(CLIP, 1.0 - CLIP)))
-}
 
 pub struct Slope<'a> {
     follow_up: &'a FollowUp,
@@ -28,7 +22,8 @@ pub struct Slope<'a> {
 
 impl<'a> Slope<'a> {
     pub fn new(follow_up: &'a FollowUp, risks: &[f64], sample: &Weighed) -> Result<Self, Undefined> {
-        let mut x: Vec<f64> = follow_up.arrange(risks).into_iter().map(complementary_log_log).collect();
+        let mut x: Vec<f64> =
+            follow_up.arrange(risks).into_iter().map(|risk| Link::ComplementaryLogLog.clipped(risk)).collect();
         let [all, sum] = total(&sample.weight, |position| [1.0, x[position]]);
         x.iter_mut().for_each(|x| *x -= sum / all);
         let [squares] = total(&sample.weight, |position| [x[position] * x[position]]);

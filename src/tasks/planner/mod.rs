@@ -15,8 +15,8 @@ pub use entry::{Entry, GIVEN, Population, Setup, Which};
 pub use reported::{Reported, outer_folds};
 pub use selection::{Learning, Selection};
 
-use super::{Development, ModelFile, Observed, Rows, Sample, convert};
-use crate::data::Partition;
+use super::{Development, ModelFile, Observed, Sample, convert};
+use crate::data::{Partition, Role};
 use crate::engine::{Graph, Ref};
 use crate::lang::Diagnostic;
 use crate::learn::{Frame, Subjects};
@@ -71,14 +71,13 @@ impl<'a> Planner<'a> {
         Err(Diagnostic::error(None, message).hint("use fewer candidates, folds, repeats or replicates"))
     }
 
-    pub fn rows(&mut self, population: Population<'a>, selection: &Selection) -> Rows {
-        let partition = population.development(selection.role);
-        let subjects = *self.constants.subjects.entry((population.variant, &partition.name)).or_insert_with(|| {
+    fn subjects(&mut self, population: Population<'a>, role: Role) -> Ref<Development<Subjects>> {
+        let partition = population.development(role);
+        *self.constants.subjects.entry((population.variant, &partition.name)).or_insert_with(|| {
             let subjects = development(partition, |rows| convert::subjects(population.cohort, rows));
             self.graph
                 .constant(format!("the outcomes and weights of {}{}", partition.name, population.suffix()), subjects)
-        });
-        Rows { subjects, picks: selection.picks.clone() }
+        })
     }
 
     pub fn sample(&mut self, setup: &Setup<'a>, selection: &Selection) -> Sample {

@@ -52,7 +52,8 @@ fn an_svm_member_is_calibrated_on_its_own_sample() {
     let table = table.rows(&[of(true), of(false)].concat());
     let machine = table.model("svm()");
     let sigmoid = Sigmoid::fit(&machine.scores(&table.x), table.cases(), &table.weight).unwrap();
-    let expected: Vec<_> = machine.scores(&unseen.x).into_iter().map(|score| sigmoid.apply(score)).collect();
+    let mut expected = machine.scores(&unseen.x);
+    sigmoid.apply(&mut expected);
     assert_near(&table.scores("easy_ensemble(svm(), members = 1)", &unseen.x), &expected, 1e-12);
 }
 

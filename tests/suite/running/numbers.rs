@@ -84,7 +84,9 @@ fn calibration_does_not_depend_on_the_scores_scale() {
     let [usual, others @ ..] = [1.0, 1e-9, 1e9].map(|scale| {
         let scores = scores.map(|score| score * scale);
         let sigmoid = prespec::learn::Sigmoid::fit(&scores, &cases, &[1.0; 5]).unwrap();
-        scores.map(|score| sigmoid.apply(score))
+        let mut probabilities = scores;
+        sigmoid.apply(&mut probabilities);
+        probabilities
     });
     assert!(usual.is_sorted_by(|a, b| a < b));
     for risks in others {

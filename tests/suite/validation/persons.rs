@@ -53,8 +53,7 @@ fn assert_apart(persons: &[u32], tolerance: f64) {
     let subjects = Subjects { outcome, weight: vec![1.0; persons.len()], person: Some(persons.to_vec()) };
     for seed in (0..5).map(Seed) {
         assert_same_within(persons, &folds::folds(&subjects, 10, seed));
-        let mut times = vec![0; persons.len()];
-        folds::bootstrap(&subjects, seed).into_iter().for_each(|row| times[row as usize] += 1);
+        let times = folds::bootstrap(&subjects, seed);
         assert!(times.contains(&0) && times.contains(&2));
         assert_same_within(persons, &times);
     }
@@ -63,6 +62,12 @@ fn assert_apart(persons: &[u32], tolerance: f64) {
 fn assert_same_within<T: PartialEq>(persons: &[u32], values: &[T]) {
     let mut first = HashMap::new();
     assert!(persons.iter().zip(values).all(|(person, value)| *first.entry(person).or_insert(value) == value));
+}
+
+#[test]
+fn a_sample_holds_each_row_as_often_as_it_was_drawn() {
+    let expected = [vec![4; 2], vec![6; 11], vec![7], vec![9; 8]].concat();
+    assert_eq!(folds::copies(&[4, 5, 6, 7, 8, 9, 10], &[2, 0, 11, 1, 0, 8, 0]), expected);
 }
 
 #[test]

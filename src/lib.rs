@@ -15,3 +15,4 @@ pub mod review;
 pub mod schema;
 pub mod stats;
 pub mod tasks;
+pub mod words;

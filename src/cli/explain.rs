@@ -2,7 +2,6 @@
 
 use super::fault::{Fault, Result, emit, say};
 use crate::audit::{self, RULES};
-use crate::lang;
 
 /// Say what a finding is, why it matters and how to mend it
 #[derive(clap::Args)]
@@ -22,7 +21,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         });
     };
     let rule = audit::rule(name).ok_or_else(|| {
-        let hint = lang::nearest(name, RULES.iter().map(|rule| rule.name))
+        let hint = crate::words::nearest(name, RULES.iter().map(|rule| rule.name))
             .map_or("`prespec explain` lists them".to_owned(), |nearest| format!("did you mean `{nearest}`?"));
         Fault::Usage(format!("there is no finding `{name}`: {hint}"))
     })?;

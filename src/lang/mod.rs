@@ -34,6 +34,6 @@ use print::Precedence;
 pub use print::{band_names, parse_date, written};
 pub use render::render;
 pub use study::*;
-pub use suggest::{folded, nearest};
+pub use suggest::folded;
 pub use syntax::sections::KEYWORDS;
 pub use words::{counted, list, shorten, thousands};

@@ -2,22 +2,7 @@
 
 use super::Diagnostic;
 use super::print::written;
-
-/// The candidate that `name` most likely misspells.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let length = name.chars().count();
-    if length > 64 {
-        return None;
-    }
-    let (lower, allowed) = (name.to_lowercase(), (length / 3).min(3));
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, candidate)| candidate)
-}
+pub(super) use crate::words::nearest;
 
 /// What the spellings of a column's name in every letter case have in common.
 pub fn folded(name: &str) -> String {

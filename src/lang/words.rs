@@ -11,10 +11,7 @@ pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
         let more = items.split_off(SHOWN - 1).len();
         items.push(format!("{more} more"));
     }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
-        last => last.unwrap_or_else(|| "nothing".to_owned()),
-    }
+    if items.is_empty() { "nothing".to_owned() } else { crate::words::joined(&items, conjunction) }
 }
 
 /// "`a`, `b` or `c`".

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::checklist::checklist;
 use super::document::{Block, Span, Style, visit};
-use super::error::{Error, nearest};
+use super::error::{Error, suggestion};
 use super::exhibits::Exhibits;
 use super::manuscript::{KEYS, asks};
 use super::{Input, markdown, prose, templates};
@@ -56,7 +56,7 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
         {
             return Err(in_prose(
                 key,
-                Error::NoAnchor { nearest: nearest(&anchor, targets.keys().map(String::as_str)), anchor },
+                Error::NoAnchor { nearest: suggestion(&anchor, targets.keys().map(String::as_str)), anchor },
             ));
         }
     }
@@ -65,7 +65,7 @@ pub fn compose<'a>(input: &Input, exhibits: &'a Exhibits) -> Result<Vec<Block<'a
 }
 
 fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    Error::UnknownPart { kind: kind.to_owned(), name: name.to_owned(), nearest: nearest(name, known) }
+    Error::UnknownPart { kind: kind.to_owned(), name: name.to_owned(), nearest: suggestion(name, known) }
 }
 
 /// Texts of one paragraph each become one paragraph, as a sentence or two on each topic would read badly apart.

@@ -1,10 +1,12 @@
 //! What can go wrong between results and a report.
 
+use crate::words;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the manuscript cannot be read: {0}\nWrite each text as `key: |`, with its lines indented below the key.")]
     Yaml(String),
-    #[error("the manuscript has no key `{key}`{}", hint(.nearest))]
+    #[error("the manuscript has no key `{key}`{}\n`prespec templates --manuscript` prints every key.", hint(.nearest))]
     UnknownKey { key: String, nearest: Option<String> },
     #[error("the manuscript gives `{0}` twice: keep one")]
     RepeatedKey(String),
@@ -40,15 +42,8 @@ pub enum Error {
     Encoding { file: String, cause: String },
 }
 
-/// The known name that `name` most likely misspells.
-pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let name = name.to_lowercase();
-    let score = |known: &str| match strsim::damerau_levenshtein(&name, known) {
-        ..=1 => 1.0,
-        _ => strsim::jaro_winkler(&name, known),
-    };
-    let scored = known.into_iter().map(|known| (score(known), known));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known.to_owned())
+pub(super) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    words::nearest(name, known).map(str::to_owned)
 }
 
 fn hint(nearest: &Option<String>) -> String {

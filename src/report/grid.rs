@@ -1,7 +1,7 @@
 //! A table's cells, and how its columns share a page.
 
 use super::document::{Span, plain_text};
-use super::text::Font;
+use super::font::Font;
 
 pub type Cell = Vec<Span>;
 

@@ -22,6 +22,8 @@ pub const CLASSIFICATION: &[(&str, &str)] = &[
     ("mcc", "MCC"),
 ];
 
+const BEST: &str = "Best by tuning score";
+
 /// Field, value and wording.
 const WORDS: &[(&str, &str, &str)] = &[
     ("adjustment", "crude", "Crude"),
@@ -40,9 +42,10 @@ pub fn label(study: &Description, field: &str, name: &str) -> String {
     let found = match field {
         "model" => model(study, name),
         "scenario" => scenario(study, name),
-        "against" => {
-            unique(study.models.iter().map(|(key, model)| (key, &model.label)), name).or_else(|| scenario(study, name))
-        }
+        "against" => match best_in(name).and_then(|name| scenario(study, name)).filter(|_| study.scenarios.len() > 1) {
+            Some(scenario) => Some(format!("{BEST} with “{scenario}”")),
+            None => model(study, name).or_else(|| scenario(study, name)),
+        },
         "variant" => unique(study.variants.iter().map(|(key, variant)| (key, &variant.label)), name)
             .or_else(|| (name == "base").then(|| "Main analysis".to_owned())),
         "partition" => partition(study, name),
@@ -63,9 +66,19 @@ fn unique<'a>(all: impl Iterator<Item = (&'a String, &'a String)> + Clone, name:
     Some(if shared { format!("{label} ({name})") } else { label.clone() })
 }
 
+/// The scenario in `best(SCENARIO)`.
+fn best_in(model: &str) -> Option<&str> {
+    model.strip_prefix("best(")?.strip_suffix(')')
+}
+
+/// Whether it stands for a choice that is made afresh in each fold or replicate.
+fn is_best(model: &str) -> bool {
+    model == "best" || best_in(model).is_some()
+}
+
 fn model(study: &Description, name: &str) -> Option<String> {
     unique(study.models.iter().map(|(key, model)| (key, &model.label)), name)
-        .or_else(|| (name == "best").then(|| "Best by tuning score".to_owned()))
+        .or_else(|| is_best(name).then(|| BEST.to_owned()))
 }
 
 fn scenario(study: &Description, name: &str) -> Option<String> {
@@ -100,6 +113,7 @@ pub fn named(study: &Description, name: &str) -> String {
     match study.models.get(name) {
         Some(model) if model.label == name => format!("“{own}”"),
         Some(model) if !(model.fitted && is_common(&model.method)) => own,
+        None if is_best(name) => "the model with the best tuning score".to_owned(),
         _ => lower,
     }
 }

@@ -3,9 +3,12 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::Value;
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
-use super::error::{Error, nearest};
+use super::error::{Error, suggestion};
 
 /// Each key of the manuscript file, with what it asks for.
 #[rustfmt::skip]
@@ -60,9 +63,6 @@ pub(super) const KEYS: &[(&str, &str)] = &[
     ("references", "The works cited."),
 ];
 
-/// The keys that take a YAML list as well as a text, with what stands between its items.
-const LISTS: &[(&str, &str)] = &[("authors", ", "), ("affiliations", "; "), ("keywords", "; ")];
-
 /// Markdown by key. A key with no text is absent.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Manuscript(IndexMap<String, String>);
@@ -75,16 +75,12 @@ impl Manuscript {
             _ => line.to_owned(),
         };
         let text: &str = &text.split_inclusive('\n').map(spaced).collect::<String>();
-        let options = serde_saphyr::options! {
-            strict_booleans: true,
-            duplicate_keys: serde_saphyr::DuplicateKeyPolicy::PassThrough,
-        };
-        let entries: Option<Entries> = serde_saphyr::from_str_with_options(text, options)
-            .map_err(|error| Error::Yaml(error.to_string().trim_start_matches("error: ").to_owned()))?;
+        let entries =
+            entries(text).map_err(|error| Error::Yaml(error.to_string().trim_start_matches("error: ").to_owned()))?;
         let mut prose = IndexMap::new();
-        for (key, text) in entries.map_or_else(Vec::new, |entries| entries.0) {
+        for (key, text) in entries {
             if asks(&key).is_none() {
-                return Err(Error::UnknownKey { nearest: nearest(&key, KEYS.iter().map(|(key, _)| *key)), key });
+                return Err(Error::UnknownKey { nearest: suggestion(&key, KEYS.iter().map(|(key, _)| *key)), key });
             }
             if prose.insert(key.clone(), text).is_some() {
                 return Err(Error::RepeatedKey(key));
@@ -128,57 +124,50 @@ fn lost_to_comment<'a>(file: &'a str, prose: &IndexMap<String, String>) -> Optio
     })
 }
 
-/// The file's entries in order. Each value is asked for as text, so that YAML guesses no type.
-struct Entries(Vec<(String, String)>);
-
-impl<'de> Deserialize<'de> for Entries {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
+/// The file's entries in order. YAML would read `2.10` as 2.1, so a first reading finds which values are lists, and a
+/// second asks for each value as text.
+fn entries(text: &str) -> Result<Vec<(String, String)>, serde_saphyr::Error> {
+    let options = |duplicate_keys| {
+        serde_saphyr::options! {
+            strict_booleans: true,
+            duplicate_keys: duplicate_keys,
+            non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+        }
+    };
+    let lists: Option<Lists> = serde_saphyr::from_str_with_options(text, options(DuplicateKeyPolicy::LastWins))?;
+    let Some(lists) = lists else { return Ok(Vec::new()) };
+    let options = options(DuplicateKeyPolicy::PassThrough);
+    serde_saphyr::with_deserializer_from_str_with_options(text, options, |file| file.deserialize_map(lists))
 }
 
-impl<'de> Visitor<'de> for Entries {
-    type Value = Self;
+/// The keys that take a list as well as a text.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Lists {
+    authors: Value,
+    affiliations: Value,
+    keywords: Value,
+}
+
+impl<'de> Visitor<'de> for Lists {
+    type Value = Vec<(String, String)>;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("keys, each with a text")
     }
 
-    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
+    fn visit_map<Map: MapAccess<'de>>(self, mut map: Map) -> Result<Self::Value, Map::Error> {
+        let mut entries = Vec::new();
         while let Some(key) = map.next_key::<String>()? {
-            let text = match LISTS.iter().find(|(list, _)| *list == key) {
-                Some((_, between)) => map.next_value::<Option<List>>()?.map(|list| list.0.join(between)),
-                None => map.next_value()?,
+            let mut list = |between| map.next_value().map(|items: Vec<String>| items.join(between));
+            let text = match key.as_str() {
+                "authors" if self.authors.is_array() => list(", ")?,
+                "affiliations" if self.affiliations.is_array() => list("; ")?,
+                "keywords" if self.keywords.is_array() => list("; ")?,
+                _ => map.next_value::<Option<String>>()?.unwrap_or_default(),
             };
-            self.0.push((key, text.unwrap_or_default()));
+            entries.push((key, text));
         }
-        Ok(self)
-    }
-}
-
-struct List(Vec<String>);
-
-impl<'de> Deserialize<'de> for List {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for List {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a text or a list of texts")
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
-        Ok(Self(vec![text.to_owned()]))
-    }
-
-    fn visit_seq<Items: SeqAccess<'de>>(mut self, mut items: Items) -> Result<Self, Items::Error> {
-        while let Some(item) = items.next_element()? {
-            self.0.push(item);
-        }
-        Ok(self)
+        Ok(entries)
     }
 }

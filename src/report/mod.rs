@@ -8,8 +8,10 @@ mod compose;
 mod document;
 mod draw;
 mod error;
+mod escape;
 mod exhibits;
 mod facts;
+mod font;
 mod grid;
 mod labels;
 mod manuscript;
@@ -27,10 +29,13 @@ use rayon::prelude::*;
 
 pub use checklist::{Item, State, checklist};
 pub use error::Error;
+pub use escape::escape;
+pub use font::Font;
 pub use manuscript::Manuscript;
 pub use path::{field, lookup};
+pub use prose::filled;
 pub use templates::TEMPLATES;
-pub use text::{Font, capitalised, escape};
+pub use write::html_head;
 
 use crate::results::Results;
 

@@ -1,5 +1,10 @@
 //! How numbers are printed. Nothing else in the report rounds.
 
+use crate::results::Count;
+
+pub const WITHHELD: &str = "withheld";
+pub const UNDEFINED: &str = "–";
+
 /// To a number of decimals, with a hyphen for a minus sign, and never a negative zero. A half goes away from zero, as
 /// it does by hand, whichever side of it the nearest float lies: 203 of 400 is 50.8%.
 pub fn fixed(value: f64, decimals: usize) -> String {
@@ -39,8 +44,12 @@ pub fn count(value: f64) -> String {
     text
 }
 
+pub fn count_or_withheld(count: Count) -> String {
+    Format::Count.or_absent(count.map(|count| count as f64))
+}
+
 /// To three decimals, but never as 0 or 1.
-pub fn p_value(p: f64) -> String {
+fn p_value(p: f64) -> String {
     match p {
         ..0.001 => "<0.001".to_owned(),
         0.9995.. => ">0.999".to_owned(),
@@ -79,6 +88,14 @@ impl Format {
             0.0 | 0.5.. => 2,
             _ => (2.0 - libm::floor(libm::log10(size))) as usize,
         })
+    }
+
+    /// A count is absent only where it is withheld.
+    pub fn or_absent(self, value: Option<f64>) -> String {
+        match value {
+            Some(value) => self.apply(value),
+            None => if self == Self::Count { WITHHELD } else { UNDEFINED }.to_owned(),
+        }
     }
 
     /// As it is set in print, with a true minus sign.

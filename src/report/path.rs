@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::error::{Error, nearest};
+use super::error::{Error, suggestion};
 
 /// The value at a dotted path. A list takes an index from 0, and `best` after a scenario stands for its best model.
 ///
@@ -30,7 +30,7 @@ pub fn field<'a>(value: &'a Value, parent: &str, name: &str) -> Result<&'a Value
             Value::Array(items) if !items.is_empty() => vec![format!("0 to {}", items.len() - 1)],
             _ => Vec::new(),
         };
-        let nearest = nearest(name, known.iter().map(String::as_str)).filter(|_| value.is_object());
+        let nearest = suggestion(name, known.iter().map(String::as_str)).filter(|_| value.is_object());
         Error::NoPath { parent: parent.to_owned(), name: name.to_owned(), nearest, known }
     })
 }

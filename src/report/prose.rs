@@ -5,11 +5,16 @@ use serde_json::Value;
 use super::error::Error;
 use super::exhibits::pattern::literal;
 use super::labels::{label, named};
-use super::markdown::mask;
+use super::markdown::{mask, unmask};
 use super::number::Format;
 use super::path::{field, lookup};
 use super::text::series;
 use crate::results::Description;
+
+/// The prose with each `{{ citation }}` as the report prints it.
+pub fn filled(prose: &str, results: &Value, study: &Description) -> Result<String, Error> {
+    cite(prose, results, study).map(|text| unmask(&text))
+}
 
 /// Markdown in which each `{{ citation }}` has become masked text.
 pub fn cite(prose: &str, results: &Value, study: &Description) -> Result<String, Error> {

@@ -9,14 +9,14 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 use serde_json::json;
 
 use super::checklist::Item;
-use super::error::{Error, nearest};
-use super::exhibits::pattern::WITHHELD;
+use super::error::{Error, suggestion};
 use super::exhibits::{Exhibits, equation};
 use super::labels::{label, named, place};
 use super::markdown::{directive, mask};
 use super::number::Format;
 use super::{Input, facts, prose, text};
 use crate::results::Description;
+use crate::words::capitalised;
 
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../templates/report/", $name)))),*] };
@@ -49,7 +49,7 @@ pub fn expand(
 ) -> Result<String, Error> {
     let known = || TEMPLATES.iter().map(|(name, _)| *name);
     if let Some(name) = input.templates.keys().find(|name| known().all(|known| known != *name)) {
-        let (nearest, known) = (nearest(name, known()), known().map(str::to_owned).collect());
+        let (nearest, known) = (suggestion(name, known()), known().map(str::to_owned).collect());
         return Err(Error::UnknownTemplate { name: name.clone(), nearest, known });
     }
     let measured =
@@ -130,14 +130,12 @@ fn environment<'source>(study: Arc<Description>) -> Result<Environment<'source>,
     }
     let own = study.clone();
     environment.add_filter("named", move |name: &str| named(&own, name));
-    environment.add_filter("capitalised", |words: &str| text::capitalised(words));
+    environment.add_filter("capitalised", capitalised);
     environment.add_filter("curled", |words: &str| text::curled(words));
     environment.add_filter("place", move |name: &str| place(&study, name));
     environment.add_filter("series", |items: Vec<String>| text::series(&items));
     environment.add_filter("sentence", |words: &str| text::sentence(words));
-    environment.add_filter("count", |count: Option<f64>| {
-        count.map_or(WITHHELD.to_owned(), |count| Format::Count.apply(count))
-    });
+    environment.add_filter("count", |count: Option<f64>| Format::Count.or_absent(count));
     environment.add_filter("number", |value: Option<f64>, format: Option<&str>| {
         parsed(format).map(|format| prose::estimate([value, None, None], None, format))
     });

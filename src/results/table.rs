@@ -12,6 +12,14 @@ use super::{Chart, View};
 /// hold names, which the report shows by their labels. `reason` says why a row's figures are null.
 pub type Row = IndexMap<String, serde_json::Value>;
 
+pub fn number(row: &Row, field: &str) -> Option<f64> {
+    row.get(field)?.as_f64()
+}
+
+pub fn text<'a>(row: &'a Row, field: &str) -> Option<&'a str> {
+    row.get(field)?.as_str()
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Analysis {
     /// The function that the study called, such as `compare`.

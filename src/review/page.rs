@@ -6,7 +6,7 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 
 use super::verify::Review;
 use crate::audit::RULES;
-use crate::report::capitalised;
+use crate::words::capitalised;
 
 impl Review {
     /// It runs no script and loads nothing. The template's ending makes it escape every value.

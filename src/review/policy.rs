@@ -121,7 +121,7 @@ fn known<'a>(
 ) -> Result<(), Error> {
     let known: Vec<&str> = known.into_iter().collect();
     let Some(name) = names.into_iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
-    let hint = lang::nearest(name, known.iter().copied())
+    let hint = crate::words::nearest(name, known.iter().copied())
         .map_or_else(|| format!("choose from {}", known.join(", ")), |nearest| format!("did you mean `{nearest}`?"));
     Err(Error(format!("there is no {noun} `{name}`: {hint}")))
 }

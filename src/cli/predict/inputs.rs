@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use super::values::{self, Problem};
 use crate::cli::fault::{Fault, Result};
 use crate::data::read::{Sheet, Wanted};
-use crate::lang::{Expression, Node, Span, list, nearest, written};
+use crate::lang::{Expression, Node, Span, list, written};
 use crate::learn::{Feature, Scale};
 use crate::plan::rules;
 use crate::tasks::ModelFile;
 use crate::tasks::model_file::{Holds, Input, Rule, Source};
+use crate::words::nearest;
 
 const PREDICTORS: &str = "predictors";
 

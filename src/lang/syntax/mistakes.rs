@@ -5,9 +5,9 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::Rule;
 use super::sections::{KEYWORDS, Section};
 use super::tokens::{Token, partners};
-use crate::lang::suggest::nearest;
 use crate::lang::words::alternatives;
 use crate::lang::{Diagnostic, Span, problem};
+use crate::words::nearest;
 
 pub fn explain(error: &Error<Rule>, section: &Section) -> Diagnostic {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;

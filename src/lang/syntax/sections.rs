@@ -1,8 +1,8 @@
 //! Cuts a study's tokens into declarations, whether or not they parse.
 
 use super::tokens::{Token, partners};
-use crate::lang::suggest::nearest;
 use crate::lang::{Diagnostic, Span, limits, problem};
+use crate::words::nearest;
 
 /// The words that start a declaration.
 pub const KEYWORDS: [&str; 15] = [

@@ -1,9 +1,11 @@
 //! Pieces of SVG, and their assembly into sheets that fit a page. Lengths are CSS pixels, 96 to the inch.
+//!
+//! The svg crate would save no line: it neither rounds coordinates nor removes the characters that XML forbids.
 
 use std::fmt::Write;
 
 use super::style::{INK, Look};
-use crate::report::text::{Font, escape};
+use crate::report::{Font, escape};
 
 pub type Point = (f64, f64);
 

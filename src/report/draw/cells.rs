@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::canvas::{Anchor, Canvas, Layout, Point};
 use super::rows::heading;
 use super::style::{BODY, INK, MUTED, SMALL, TITLE, tint};
-use crate::report::number::percent;
+use crate::report::number::{UNDEFINED, percent};
 use crate::results::Confusion;
 
 /// By section, row and column.
@@ -40,7 +40,7 @@ pub fn heat_map(sections: &Shares, title: &str, width: f64) -> Layout {
                 for (index, column) in columns.iter().enumerate() {
                     let centre = (middle(index), strip.height / 2.0);
                     let Some(share) = cells.get(*column).copied().flatten() else {
-                        strip.text("–", centre, SMALL, Anchor::Middle, MUTED);
+                        strip.text(UNDEFINED, centre, SMALL, Anchor::Middle, MUTED);
                         continue;
                     };
                     let ink = tinted(&mut strip, centre, (cell, 2.0 * centre.1), share / greatest);

@@ -3,7 +3,7 @@
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, FontData, FontKey};
 
-use crate::report::text::FONTS;
+use crate::report::font::FONTS;
 
 const DOTS_PER_INCH: f32 = 300.0;
 

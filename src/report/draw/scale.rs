@@ -1,4 +1,6 @@
 //! Axes with round ticks that do not touch.
+//!
+//! plotters and kuva choose ticks by a count, and not by the widths of their labels.
 
 use super::canvas::{Anchor, Canvas};
 use super::style::{MUTED, SMALL};

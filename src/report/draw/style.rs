@@ -1,7 +1,7 @@
 //! The one visual style. Colour never stands alone: a dash and a marker repeat what it says.
 
 use super::canvas::Point;
-use crate::report::text::Font;
+use crate::report::font::Font;
 
 pub const INK: &str = "#1c2430";
 pub const MUTED: &str = "#6b7683";

@@ -4,13 +4,13 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::context;
-use super::pattern::{self, UNDEFINED, fields, fill};
+use super::pattern::{self, fields, fill};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::rows::{self, Rows, Shape};
 use crate::report::draw::{Figure, Look, cells};
-use crate::report::number::Format;
+use crate::report::number::{Format, UNDEFINED};
 use crate::report::text::{sentence, series};
-use crate::results::{Axis, Chart, Description, Mark, Row, View};
+use crate::results::{Axis, Chart, Description, Mark, Row, View, number, text};
 
 pub struct Source<'a> {
     pub chart: &'a Chart,
@@ -18,10 +18,6 @@ pub struct Source<'a> {
     /// A figure prints a field as the tables beside it do.
     pub views: &'a [View],
     pub study: &'a Description,
-}
-
-pub fn number(row: &Row, field: &str) -> Option<f64> {
-    row.get(field)?.as_f64()
 }
 
 pub fn limits(row: &Row) -> Option<(f64, f64)> {
@@ -92,7 +88,7 @@ impl Source<'_> {
     }
 
     fn model(&self, row: &Row) -> Option<usize> {
-        self.study.models.get_index_of(row.get("model")?.as_str()?)
+        self.study.models.get_index_of(text(row, "model")?)
     }
 
     fn look(&self, row: &Row) -> Look {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::report::labels::{label, named, place};
 use crate::report::text::{curled, sentence};
-use crate::results::{Description, Row};
+use crate::results::{self, Description, Row};
 
 /// Ends the caption of a figure with gaps, which could otherwise pass for the whole picture.
 pub const GAPS: &str = " Values that are withheld or undefined are not drawn.";
@@ -28,7 +28,7 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 /// The caption, and then the model, the predictor set and the data that all of these rows share.
 pub fn caption(text: &str, rows: &[Row], study: &Description) -> String {
     let shared = |field: &str| {
-        let names: IndexSet<&str> = rows.iter().filter_map(|row| row.get(field)?.as_str()).collect();
+        let names: IndexSet<&str> = rows.iter().filter_map(|row| results::text(row, field)).collect();
         names.first().copied().filter(|_| names.len() == 1)
     };
     let model = shared("model").filter(|_| study.models.len() > 1).map(|name| named(study, name));

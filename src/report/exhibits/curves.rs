@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::pattern::{UNDEFINED, fill};
+use super::pattern::fill;
 use super::{Exhibits, Set, context, each, row, setting};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::{Figure, Look, cells};
@@ -47,7 +47,7 @@ fn look(results: &Results, model: &str) -> Look {
 /// For a legend.
 fn estimate(results: &Results, [partition, scenario, model, metric]: [&str; 4]) -> String {
     let value = || results.performance.get(partition)?.get(scenario)?.get(model)?.get(metric)?.estimate;
-    value().map_or_else(|| UNDEFINED.to_owned(), |value| Format::Fixed(3).apply(value))
+    Format::Fixed(3).or_absent(value())
 }
 
 /// Up to this many models of one partition share a figure. More get one for each scenario.

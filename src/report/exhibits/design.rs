@@ -2,18 +2,13 @@
 
 use serde_json::json;
 
-use super::pattern::WITHHELD;
 use super::{Exhibits, row};
 use crate::report::draw::Figure;
 use crate::report::draw::flow::{Card, Flow};
 use crate::report::labels::{label, turn};
-use crate::report::number;
+use crate::report::number::{WITHHELD, count_or_withheld as count};
 use crate::report::text::series;
 use crate::results::{Count, Group, Heading, Results, Step, View};
-
-fn count(count: Count) -> String {
-    count.map_or_else(|| WITHHELD.to_owned(), |count| number::count(count as f64))
-}
 
 /// The partitions in their order of use. `cv` is the training set over again.
 fn parts(results: &Results) -> Vec<(&str, &Group)> {

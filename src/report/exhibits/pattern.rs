@@ -3,11 +3,8 @@
 use serde_json::Value;
 
 use crate::report::labels::label;
-use crate::report::number::Format;
-use crate::results::{Description, Row};
-
-pub const WITHHELD: &str = "withheld";
-pub const UNDEFINED: &str = "–";
+use crate::report::number::{Format, significant};
+use crate::results::{Description, Row, number};
 
 enum Piece<'a> {
     Text(&'a str),
@@ -38,14 +35,13 @@ pub fn is_complete(pattern: &str, row: &Row) -> bool {
 }
 
 pub fn fill(pattern: &str, row: &Row, study: &Description) -> String {
-    let measurements =
-        fields(pattern).filter(|(_, format)| *format == "m").filter_map(|(name, _)| row.get(name)?.as_f64());
+    let measurements = fields(pattern).filter(|(_, format)| *format == "m").filter_map(|(name, _)| number(row, name));
     let measured = Format::suiting(measurements.fold(0.0, |most, value| value.abs().max(most)));
     let piece = |piece| match piece {
         Piece::Text(text) => text.to_owned(),
         Piece::Field(name, format) => match row.get(name) {
             None => String::new(),
-            Some(Value::Null) => if format == "count" { WITHHELD } else { UNDEFINED }.to_owned(),
+            Some(Value::Null) => Format::parse(format).unwrap_or(measured).or_absent(None),
             Some(Value::String(text)) => label(study, name, text).replace(['\n', '\r'], " "),
             Some(value) => match (value.as_f64(), Format::parse(format).or((format == "m").then_some(measured))) {
                 (Some(number), Some(format)) => format.apply(number),
@@ -70,9 +66,7 @@ pub fn literal(value: &Value) -> String {
     match value {
         Value::Null => "none".to_owned(),
         Value::String(text) => text.clone(),
-        Value::Number(number) if number.is_f64() => {
-            crate::report::number::significant(number.as_f64().unwrap_or(0.0), 10)
-        }
+        Value::Number(number) if number.is_f64() => significant(number.as_f64().unwrap_or(0.0), 10),
         Value::Array(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
         Value::Object(fields) => format!("({})", settings(fields)),
         other => other.to_string(),

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::chart::{Source, limits, number};
+use super::chart::{Source, limits};
 use crate::report::labels::named;
 use crate::report::prose::estimate;
 use crate::report::text::{series, uncapitalised};
-use crate::results::{Axis, Mark, Row};
+use crate::results::{Axis, Mark, Row, number, text};
 
 /// More rows than this are given by their range, and more panels are left to the figure.
 const MOST_ROWS: usize = 3;
@@ -38,7 +38,7 @@ impl Source<'_> {
             estimate([number(row, &x.field), lower, upper], None, self.format(x))
         };
         let state = |row: &&Row| {
-            let subject = match row.get("model").and_then(|name| name.as_str()).filter(|_| label == "{model}") {
+            let subject = match text(row, "model").filter(|_| label == "{model}") {
                 Some(model) => named(self.study, model),
                 None => format!("“{}”", self.text(label, row)),
             };

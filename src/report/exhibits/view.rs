@@ -3,12 +3,13 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::context;
-use super::pattern::{self, UNDEFINED, WITHHELD, fields, fill, is_complete};
+use super::pattern::{self, fields, fill, is_complete};
 use crate::report::document::{Span, Style, Table, plain_text};
 use crate::report::grid::{self, Cell, Column, Grid};
 use crate::report::labels::turn;
+use crate::report::number::{UNDEFINED, WITHHELD};
 use crate::report::text::{curled, sentence};
-use crate::results::{Description, Heading, Row, View};
+use crate::results::{self, Description, Heading, Row, View};
 
 /// The rows behind one printed row, by their text `across`.
 type Line<'a> = IndexMap<String, &'a Row>;
@@ -18,7 +19,7 @@ pub fn table(name: &str, view: &View, rows: &[Row], study: &Description) -> Tabl
     let mut sections: IndexMap<String, IndexMap<Vec<String>, Vec<Line>>> = IndexMap::new();
     let mut filled: IndexMap<(String, Vec<String>, String), usize> = IndexMap::new();
     let mut ordered: Vec<&Row> = rows.iter().collect();
-    ordered.sort_by_key(|row| row.get("partition").and_then(|name| name.as_str()).map_or(usize::MAX, turn));
+    ordered.sort_by_key(|row| results::text(row, "partition").map_or(usize::MAX, turn));
     for row in ordered {
         let section = pattern::title(view.section.as_ref(), row, study);
         let side = pattern::title(view.across.as_ref(), row, study);
@@ -107,7 +108,7 @@ fn lacks_count(pattern: &str, row: &Row) -> bool {
 }
 
 fn cell(heading: &Heading, row: &Row, study: &Description, reasons: &mut IndexSet<String>) -> Cell {
-    let reason = row.get("reason").and_then(|reason| reason.as_str());
+    let reason = results::text(row, "reason");
     let patterns = || heading.patterns.iter().map(String::as_str);
     let named = |pattern: &&str| fields(pattern).all(|(name, _)| row.contains_key(name));
     // An estimate is still shown where only what follows it in brackets is undefined.

@@ -2,8 +2,8 @@
 
 use crate::report::document::{Block, Span, plain_text};
 use crate::report::draw::Sheet;
+use crate::report::escape::escape;
 use crate::report::grid::Grid;
-use crate::report::text::escape;
 
 pub fn html(blocks: &[Block], title: &str) -> String {
     let entry = |block: &Block| match block {
@@ -12,30 +12,30 @@ pub fn html(blocks: &[Block], title: &str) -> String {
         }
         _ => None,
     };
+    let (head, contents) = (html_head(title, include_str!("report.css"), false), blocks.iter().filter_map(entry));
+    format!(
+        "{head}\n<body>\n<nav aria-label=\"Contents\">\n{}</nav>\n<main>\n{}</main>\n</body>\n</html>\n",
+        contents.collect::<String>(),
+        all(blocks),
+    )
+}
+
+/// The start of a page that can fetch and send nothing, up to its `</head>`.
+pub fn html_head(title: &str, style: &str, runs_scripts: bool) -> String {
+    let scripts = if runs_scripts { "; script-src 'unsafe-inline'; form-action 'none'; base-uri 'none'" } else { "" };
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:{scripts}">
 <link rel="icon" href="data:,">
 <title>{}</title>
 <style>
-{}</style>
-</head>
-<body>
-<nav aria-label="Contents">
-{}</nav>
-<main>
-{}</main>
-</body>
-</html>
-"#,
-        escape(title),
-        include_str!("report.css"),
-        blocks.iter().filter_map(entry).collect::<String>(),
-        all(blocks),
+{style}</style>
+</head>"#,
+        escape(title)
     )
 }
 

@@ -1,16 +1,22 @@
 //! CommonMark with pipe tables, which shows its figures from `figures/`.
 
+use percent_encoding::{AsciiSet, utf8_percent_encode};
+
 use crate::report::document::{Block, Span};
+use crate::report::escape::{self, NOT_IN_URI};
 use crate::report::grid::Grid;
-use crate::report::text;
+
+/// A bracket could end the address.
+const NOT_IN_LINK: &AsciiSet = &NOT_IN_URI.add(b'(').add(b')');
 
 pub fn markdown(blocks: &[Block]) -> String {
     blocks.iter().map(one).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 fn one(block: &Block) -> String {
-    let anchor =
-        block.target().map_or_else(String::new, |(anchor, _)| format!("<a id=\"{}\"></a>\n\n", text::escape(&anchor)));
+    let anchor = block
+        .target()
+        .map_or_else(String::new, |(anchor, _)| format!("<a id=\"{}\"></a>\n\n", escape::escape(&anchor)));
     let caption = |label: &str, text: &str| format!("**{label}.** {}", escape(text));
     let body = match block {
         Block::Heading { level, text, .. } => format!("{} {}", "#".repeat(*level), spans(text).replace("\\\n", " ")),
@@ -104,15 +110,7 @@ fn span(Span { text, style, link }: &Span) -> String {
     } else {
         text.split('\n').map(escape).collect::<Vec<_>>().join("\\\n")
     };
-    let address = |link: &str| {
-        link.replace('\\', "%5C")
-            .replace('<', "%3C")
-            .replace('>', "%3E")
-            .replace(['\n', '\r', ' '], "%20")
-            .replace('(', "%28")
-            .replace(')', "%29")
-    };
-    link.as_ref().map_or(text.clone(), |link| format!("[{text}]({})", address(link)))
+    link.as_ref().map_or(text.clone(), |link| format!("[{text}]({})", utf8_percent_encode(link, NOT_IN_LINK)))
 }
 
 /// Only what could be markup is escaped, so that the file reads well as it stands.

@@ -3,10 +3,11 @@
 use std::io::{Cursor, Write};
 
 use indexmap::{IndexMap, IndexSet};
+use percent_encoding::utf8_percent_encode;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
-use crate::report::text::escape;
+use crate::report::escape::{NOT_IN_URI, escape};
 
 const SCHEMAS: &str = "http://schemas.openxmlformats.org";
 
@@ -33,11 +34,7 @@ fn relationships(inner: &str) -> String {
 
 /// Word refuses a whole file over one address that is not a valid URI.
 fn uri(address: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_graphic() && !br#""<>\^`{|}"#.contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    escape(&address.bytes().map(encode).collect::<String>())
+    escape(&utf8_percent_encode(address, NOT_IN_URI).to_string())
 }
 
 impl Package {

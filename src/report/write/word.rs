@@ -1,12 +1,14 @@
 //! WordprocessingML, in which all formatting comes from named styles.
+//!
+//! docx-rs 0.4 can neither repeat a table's heading on each page nor give a picture its alternative text.
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::package::Package;
 use crate::report::document::{Block, Span, Style};
 use crate::report::draw::Sheet;
+use crate::report::escape::escape;
 use crate::report::grid::{Grid, PAGE};
-use crate::report::text::escape;
 
 const KEEP: &str = "<w:keepNext/>";
 /// A table of no more points is kept on one page.

@@ -1,5 +1,7 @@
 //! The author's prose, and its citations.
 
+use prespec::report::Manuscript;
+
 use super::fixture::{self, Report};
 
 fn with_prose(text: &str) -> Result<Report, String> {
@@ -42,6 +44,7 @@ fn a_faulty_file_is_refused() {
     for (text, words) in [
         ("backgrund: x", "did you mean `background`"),
         ("funding: a\nfunding: b", "twice"),
+        ("keywords: [a]\nkeywords: [b]", "twice"),
         ("funding: Grant: 12", "key: |"),
         ("funding: {{ cohort.n }} people", "key: |"),
         ("funding: Grant #12 of the trust", "key: |"),
@@ -49,6 +52,28 @@ fn a_faulty_file_is_refused() {
         let error = Report::with(&fixture::results(1), text, &[]).err().unwrap_or_else(|| panic!("{text}")).to_string();
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_key_that_takes_a_list_reads_a_bare_number_as_it_is_typed() {
+    for key in ["authors", "affiliations", "keywords", "funding"] {
+        for text in ["2024", "2.10", "007", "0x1F", "12e4567", "true", "no"] {
+            assert_eq!(Manuscript::parse(&format!("{key}: {text}")).unwrap().get(key), Some(text));
+        }
+    }
+    let mixed =
+        Manuscript::parse("authors:\n  - A\n  - 1.50\nkeywords: 19\nfunding: 123456789012345678901234").unwrap();
+    let found = ["authors", "keywords", "funding"].map(|key| mixed.get(key).unwrap());
+    assert_eq!(found, ["A, 1.50", "19", "123456789012345678901234"]);
+}
+
+#[test]
+fn a_link_keeps_its_address_in_every_format() {
+    let report = with_prose("[a](<https://example.org/b c(1)é?d=1&e=%20>)").unwrap();
+    assert!(report.text("report.md").contains("[a](https://example.org/b%20c%281%29%C3%A9?d=1&e=%20)"));
+    assert!(report.text("report.html").contains("href=\"https://example.org/b c(1)é?d=1&amp;e=%20\""));
+    let target = "Target=\"https://example.org/b%20c(1)%C3%A9?d=1&amp;e=%20\"";
+    assert!(report.word_parts().iter().any(|(_, xml)| xml.contains(target)));
 }
 
 #[test]

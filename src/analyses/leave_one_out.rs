@@ -85,7 +85,8 @@ fn centres(planner: &mut Planner, by: &str) -> Result<Vec<Centre>, Diagnostic> {
     let centre = |(group, Group { level, members }): (u32, Group)| {
         let rows = select(fit, &members);
         let rest = fit.iter().zip(&group_of).filter(|(_, own)| **own != group).map(|(&row, _)| row);
-        if base.cohort.short_follow_up(rest).is_some() {
+        let rest = tasks::subjects(base.cohort, &rest.collect::<Vec<_>>());
+        if rest.outcome.short_follow_up(&rest.weight).is_some() {
             let message = format!(
                 "only the group \"{level}\" of `{by}` is followed to the horizon, so the others cannot learn the risk there"
             );

@@ -17,6 +17,6 @@ pub use elementary::{exp, exp_slice, expit, expit_slice, inlined, ln, ln_slice, 
 pub use gram::gram;
 pub use level::{Level, level, limit_level};
 pub use matrix::Matrix;
-pub use random::{Random, Seed, mix};
+pub use random::{Dice, Random, Seed, mix};
 pub use reduce::{add_scaled, dot, extremes, sum};
 pub(crate) use vector::{Aligned, F32, F64, Wide, dispatch, once};

@@ -23,11 +23,36 @@ impl Seed {
     }
 }
 
+/// What SplitMix64 adds to its state at each step.
+const STEP: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// One step of SplitMix64, a bijection in which every input bit moves every output bit.
-#[inline(always)]
+#[inline]
 pub fn mix(bits: u64) -> u64 {
-    let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
+    let bits = mix_high(bits);
+    bits ^ bits >> 31
+}
+
+/// All but the last round of `mix`, which leaves the highest 31 bits as they are.
+#[inline(always)]
+fn mix_high(bits: u64) -> u64 {
+    let bits = bits.wrapping_add(STEP);
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB)
+}
+
+/// Draws by SplitMix64. A tree takes thousands in microseconds, which ChaCha would slow down.
+pub struct Dice(u64);
+
+impl Dice {
+    pub fn new(seed: Seed) -> Self {
+        Self(seed.0)
+    }
+
+    #[inline(always)]
+    pub fn below(&mut self, limit: usize) -> usize {
+        let mixed = mix_high(self.0);
+        self.0 = self.0.wrapping_add(STEP);
+        ((u128::from(mixed) * limit as u128) >> 64) as usize
+    }
 }

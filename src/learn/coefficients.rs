@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Encoded, Equation, Factor, Fit, Fitted, Lesson};
+use super::{Encoded, Factor, Fit, Fitted, Lesson};
+use crate::stats::regression::Equation;
 
 /// After encoding, a coefficient beyond this suggests separation.
 const SUSPECT: f64 = 10.0;
@@ -30,8 +31,9 @@ impl Regression {
         let equations: Vec<Equation> = fit.models.iter().map(Fitted::equation).collect::<Option<_>>()?;
         let columns = &fit.encoder.columns;
         let unpenalised = equations[0].covariance.is_some();
+        let competing: Vec<Equation> = fit.models.iter().filter_map(Fitted::competing_equation).collect();
         let (suspect, infinite) =
-            if unpenalised { separation(&equations, columns, lesson) } else { Default::default() };
+            if unpenalised { separation(&equations, &competing, columns, lesson) } else { Default::default() };
         let mut intercept = vec![1.0];
         intercept.extend(columns.iter().map(|column| -column.centre / column.spread));
         let coefficient = |(position, column): (usize, &Encoded)| {
@@ -69,13 +71,19 @@ fn pooled(equations: &[Equation], sum: &[(usize, f64)]) -> Coefficient {
     let variances: Option<Vec<f64>> = equations.iter().map(variance).collect();
     let standard_error = variances.map(|variances| match variances[..] {
         [only] => only.sqrt(),
-        _ => crate::stats::rubin(&estimates, &variances, f64::INFINITY).se,
+        _ => crate::stats::rubin_standard_error(&estimates, &variances),
     });
     Coefficient { estimate: Some(estimates.iter().sum::<f64>() / estimates.len() as f64), standard_error }
 }
 
 /// The features that look separated, and those among them whose estimates are truly infinite.
-fn separation(equations: &[Equation], columns: &[Encoded], lesson: &Lesson) -> (Vec<usize>, Vec<usize>) {
+/// A competing event has an equation of its own, whose divergence leaves these estimates sound.
+fn separation(
+    equations: &[Equation],
+    competing: &[Equation],
+    columns: &[Encoded],
+    lesson: &Lesson,
+) -> (Vec<usize>, Vec<usize>) {
     let size =
         |position: usize| equations.iter().map(|equation| equation.coefficients[position].abs()).fold(0.0, f64::max);
     let features = |position: usize| columns[position].factors.iter().map(Factor::feature);
@@ -84,15 +92,18 @@ fn separation(equations: &[Equation], columns: &[Encoded], lesson: &Lesson) -> (
     let mut infinite: Vec<usize> = (0..columns.len()).flat_map(features).collect();
     infinite.dedup();
     infinite.retain(|&feature| has_one_sided_level(lesson, feature));
-    for equation in equations.iter().filter(|equation| !equation.converged) {
-        let named =
-            if equation.diverging.is_empty() { (0..columns.len()).collect() } else { equation.diverging.clone() };
-        infinite.extend(named.into_iter().flat_map(features));
-    }
+    infinite.extend(equations.iter().flat_map(diverging).flat_map(features));
+    suspect.extend(competing.iter().flat_map(diverging).flat_map(features));
     suspect.extend(&infinite);
     suspect.sort_unstable();
     suspect.dedup();
     (suspect, infinite)
+}
+
+/// The columns that head for infinity, or all of them where a fit that did not converge names none.
+fn diverging(equation: &Equation) -> Vec<usize> {
+    let is_unexplained = !equation.converged && equation.diverging.is_empty();
+    if is_unexplained { (0..equation.coefficients.len()).collect() } else { equation.diverging.clone() }
 }
 
 /// Whether some level holds only cases or none. In follow-up, only a level with no event has no finite estimate.

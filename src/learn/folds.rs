@@ -67,7 +67,11 @@ pub fn merge_copies(rows: &[u32], weight: &[f64]) -> (Vec<u32>, Vec<f64>) {
 
 /// Each row's person, numbered by first appearance, and how many there are. Without persons, each row is one.
 pub fn units(subjects: &Subjects) -> (Vec<u32>, usize) {
-    let Some(person) = &subjects.person else { return (super::every_row(subjects.rows()), subjects.rows()) };
+    numbered(subjects.person.as_deref(), subjects.rows())
+}
+
+pub(super) fn numbered(person: Option<&[u32]>, rows: usize) -> (Vec<u32>, usize) {
+    let Some(person) = person else { return (super::every_row(rows), rows) };
     let mut numbers = vec![None; person.iter().max().map_or(0, |&highest| highest as usize + 1)];
     let mut units = 0;
     let number = |&person: &u32| {

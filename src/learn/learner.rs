@@ -1,12 +1,12 @@
 //! What every learner is given, and what it must offer.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::Result;
+use super::{Result, folds};
 use crate::kernels::{Matrix, Seed};
 use crate::schema::{Declaration, Settings};
-use crate::stats::regression::Fit;
+use crate::stats::regression::Equation;
 use crate::stats::{Outcome, select};
 
 /// Encoded rows to learn from. A learner only ever sees positive weights, and both outcomes.
@@ -29,6 +29,11 @@ impl<'a> Training<'a> {
             Outcome::Binary(cases) => cases,
             Outcome::TimeToEvent { .. } => panic!("a binary learner was given a time-to-event outcome"),
         }
+    }
+
+    /// Each row's person, numbered by first appearance, and how many there are. Without persons, each row is one.
+    pub fn units(&self) -> (Vec<u32>, usize) {
+        folds::numbered(self.person, self.weight.len())
     }
 
     /// Does the work on a copy of these rows.
@@ -137,40 +142,13 @@ pub trait Fitted: Serialize + DeserializeOwned + Send + Sync {
     /// Whether a model read from a file can score this many columns without a panic or a hang.
     fn is_sound(&self, columns: usize) -> bool;
 
+    /// A regression's linear part, on the encoded columns.
     fn equation(&self) -> Option<Equation> {
         None
     }
-}
 
-/// The linear part of a regression, on the encoded columns.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Equation {
-    /// For a Cox model, the log of the baseline cumulative hazard at the horizon.
-    pub intercept: f64,
-    pub coefficients: Vec<f64>,
-    /// Of the intercept and then the coefficients, row by row. Only an unpenalised fit has one, and
-    /// a Cox model's intercept has zeros. It is the inverse information, which takes weights as counts.
-    pub covariance: Option<Vec<f64>>,
-    /// Columns that were left out, with a coefficient of zero, because earlier ones determine them.
-    pub aliased: Vec<usize>,
-    /// False where the fit ran out of iterations or its estimates head for infinity.
-    pub converged: bool,
-    /// The columns whose estimates head for infinity.
-    pub diverging: Vec<usize>,
-}
-
-impl Equation {
-    /// Whether its parts all suit this many columns.
-    pub fn is_sound(&self, columns: usize) -> bool {
-        self.coefficients.len() == columns
-            && self.coefficients.iter().chain([&self.intercept]).all(|value| value.is_finite())
-            && self.covariance.as_ref().is_none_or(|covariance| covariance.len() == (columns + 1).pow(2))
-            && self.aliased.iter().chain(&self.diverging).all(|&column| column < columns)
-    }
-}
-
-impl From<Fit> for Equation {
-    fn from(Fit { intercept, coefficients, covariance, aliased, converged, diverging, .. }: Fit) -> Self {
-        Self { intercept, coefficients, covariance, aliased, converged, diverging }
+    /// That of the competing event, where a Cox model has one.
+    fn competing_equation(&self) -> Option<Equation> {
+        None
     }
 }

@@ -23,7 +23,7 @@ pub use finish::Finish;
 pub use fit::{Fit, Lesson, Target};
 pub use frame::{Feature, Frame, Scale, Subjects, every_row, retain};
 pub use imputation::{Conditional, Filler};
-pub use learner::{Demand, Equation, Fitted, Learner, Training, Traits};
+pub use learner::{Demand, Fitted, Learner, Training, Traits};
 pub use preparation::{Encoder, Preparation, View};
 pub use settings::PROCEDURE;
 pub use sigmoid::Sigmoid;

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result};
+use super::Result;
+use super::learners::check_classes;
 use crate::kernels::{self, Matrix};
 use crate::stats::regression::{self, Options};
 
@@ -15,11 +16,7 @@ pub struct Sigmoid {
 impl Sigmoid {
     /// Scores are standardised first, so that their scale changes nothing: an SVM's can be nearly flat.
     pub fn fit(scores: &[f64], cases: &[bool], weight: &[f64]) -> Result<Self> {
-        for (class, name) in [(true, "cases"), (false, "non-cases")] {
-            if !cases.iter().zip(weight).any(|(&case, &weight)| case == class && weight > 0.0) {
-                return Err(Error::OneClass(name));
-            }
-        }
+        check_classes(cases, weight)?;
         let total = kernels::sum(weight);
         let centre = kernels::dot(scores, weight) / total;
         let squares: Vec<f64> = scores.iter().map(|score| (score - centre) * (score - centre)).collect();

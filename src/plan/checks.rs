@@ -5,7 +5,7 @@ use crate::data::{Cohort, Role};
 use crate::lang::{Diagnostic, Model, ModelKind, OutcomeRule, Study, Term};
 use crate::learn::{Scale, learners};
 use crate::schema::Call;
-use crate::tasks::feature;
+use crate::tasks::{feature, subjects};
 
 /// The most levels that a predictor may have, and the most coefficients of an interaction.
 const MOST_LEVELS: usize = 1000;
@@ -116,7 +116,8 @@ pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
         ),
         (Some(fit), Some((name, ..))) => {
             problems.extend(of_predictors(study, cohort, &fit.rows));
-            problems.extend(cohort.short_follow_up(fit.rows.iter().copied()).map(|longest| {
+            let subjects = subjects(cohort, &fit.rows);
+            problems.extend(subjects.outcome.short_follow_up(&subjects.weight).map(|longest| {
                 let message = format!(
                     "no row of `fit` is followed to the horizon, so `{name}` cannot learn the risk there: the longest \
                      follow-up is {longest}"

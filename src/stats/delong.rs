@@ -1,5 +1,6 @@
 //! DeLong's variance of an AUC, for unweighted and independent rows. Ties count half.
 
+use super::describe::mean_and_variance;
 use super::metrics::check;
 use super::order::{rising, ties};
 use super::{Estimate, Undefined};
@@ -41,10 +42,10 @@ fn placements(cases: &[bool], scores: &[f64]) -> Result<Vec<f64>, Undefined> {
 /// Both groups' placements have the same mean, and each adds the variance of its own.
 fn mean(cases: &[bool], placements: &[f64]) -> Estimate {
     let [(mean, among_cases), (_, among_others)] = [true, false].map(|group| {
-        let values = || placements.iter().zip(cases).filter(|&(_, &case)| case == group).map(|(value, _)| value);
-        let count = values().count() as f64;
-        let mean = values().sum::<f64>() / count;
-        (mean, values().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0) / count)
+        let rows = placements.iter().zip(cases).filter(|&(_, &case)| case == group);
+        let values: Vec<f64> = rows.map(|(&value, _)| value).collect();
+        let (mean, variance) = mean_and_variance(&values);
+        (mean, variance / values.len() as f64)
     });
     Estimate::new(mean, (among_cases + among_others).sqrt(), None)
 }

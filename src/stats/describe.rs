@@ -30,6 +30,13 @@ pub fn quantiles<const N: usize>(values: &[f64], weight: &[f64], shares: [f64; N
     Some(shares.map(|share| reaching(share - 1e-10).midpoint(reaching(share + 1e-10))))
 }
 
+/// With no weights and nothing missing. The variance of one value is NaN.
+pub(super) fn mean_and_variance(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    (mean, values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0))
+}
+
 /// R's default, type 7, of sorted values with no weights.
 pub(super) fn interpolated_quantile(sorted: &[f64], share: f64) -> f64 {
     let position = share * (sorted.len() - 1) as f64;

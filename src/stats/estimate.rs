@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Undefined;
+use super::describe::mean_and_variance;
 use super::distribution::{critical_value, two_sided};
 
 pub(super) const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -113,15 +114,13 @@ impl Draws {
             Err(reason) => return reason.into(),
         };
         let defined: Vec<f64> = self.replicates.iter().copied().filter(|value| value.is_finite()).collect();
-        let (drawn, count) = (self.replicates.len(), defined.len() as f64);
+        let drawn = self.replicates.len();
         if drawn == 0 {
             return Estimate::alone(estimate, NoInterval::NoReplicates);
         } else if (drawn - defined.len()) as f64 > MOST_UNDEFINED * drawn as f64 {
             return Estimate::alone(estimate, NoInterval::Gaps(drawn - defined.len(), drawn));
         }
-        let mean = defined.iter().sum::<f64>() / count;
-        let squares: f64 = defined.iter().map(|value| (value - mean) * (value - mean)).sum();
-        Estimate::new(estimate, (squares / (count - 1.0)).sqrt(), self.degrees_of_freedom).within(self.range)
+        Estimate::new(estimate, mean_and_variance(&defined).1.sqrt(), self.degrees_of_freedom).within(self.range)
     }
 
     /// The paired difference. Both sides must come from one `Resampling`, or from domains of it.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::distribution::f_tail;
-use super::regression::{Fit, Options, Scores, cox, logistic};
+use super::regression::{Equation, Options, Scores, cox, logistic};
 use super::totals::{positive, total};
 use super::{Estimate, Outcome, Resampling, Undefined};
 use crate::kernels::{Cholesky, Matrix, Seed, dot, extremes};
@@ -80,7 +80,7 @@ pub(super) struct Unpenalised<'a> {
     time: Option<&'a [f64]>,
     cases: Vec<bool>,
     weight: Vec<f64>,
-    fit: Fit,
+    fit: Equation,
 }
 
 impl<'a> Unpenalised<'a> {
@@ -113,7 +113,7 @@ impl<'a> Unpenalised<'a> {
 
     /// `variance` is from the information. Under separation, the rows that are not separated may still fix a column.
     fn coefficient(&self, term: usize, variance: f64) -> Result<f64, Undefined> {
-        let Fit { intercept, coefficients, aliased, converged, diverging, .. } = &self.fit;
+        let Equation { intercept, coefficients, aliased, converged, diverging, .. } = &self.fit;
         let Some(column) = term.checked_sub(1) else {
             return match (self.time, converged) {
                 (Some(_), _) => Err(Undefined::WrongOutcome),

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::totals::positive;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Binary(Vec<bool>),
@@ -47,6 +49,13 @@ impl Outcome {
             Self::Binary(_) => None,
             Self::TimeToEvent { time, .. } => Some(time),
         }
+    }
+
+    /// The longest follow-up, if it ends before the horizon and censoring leaves the risk there unknown.
+    pub fn short_follow_up(&self, weight: &[f64]) -> Option<f64> {
+        let Self::TimeToEvent { time, status, horizon } = self else { return None };
+        let longest = positive(weight).map(|row| time[row]).fold(0.0, f64::max);
+        (longest < *horizon && positive(weight).any(|row| status[row] == Status::Censored)).then_some(longest)
     }
 
     pub fn events(&self) -> usize {

@@ -85,8 +85,7 @@ splines <- lapply(list(
 })
 
 imputed <- list(estimates = c(0.52, 0.61, 0.47, 0.58, 0.66), variances = c(0.011, 0.012, 0.010, 0.013, 0.012))
-pooled <- function(n) with(mice::pool.scalar(imputed$estimates, imputed$variances, n, 3), c(qbar, sqrt(t), df, fmi))
-rubin <- c(imputed, list(small = pooled(43), large = pooled(Inf)))
+rubin <- c(imputed, se = sqrt(mice::pool.scalar(imputed$estimates, imputed$variances)$t))
 
 meta <- lapply(c(0.4, 0.05), function(spread) {
   variances <- round(runif(7, 0.01, 0.08), 3)

@@ -98,17 +98,6 @@ pub struct Design {
 }
 
 impl Cohort {
-    /// The longest follow-up among these rows, if it ends before the horizon and leaves the risk there unknown.
-    pub fn short_follow_up(&self, rows: impl Iterator<Item = u32>) -> Option<f64> {
-        let Outcome::TimeToEvent { time, event, competing, horizon } = &self.outcome else { return None };
-        let (mut longest, mut any_censored) = (0.0_f64, false);
-        for row in rows.map(|row| row as usize).filter(|&row| self.weight[row] > 0.0) {
-            longest = longest.max(time[row]);
-            any_censored |= !event[row] && !competing[row];
-        }
-        (any_censored && longest < *horizon).then_some(longest)
-    }
-
     /// `study` is bound to the table's types. A variant gives its `base`, whose rows keep their partition.
     pub fn new(study: &Study, table: &Table, base: Option<&Cohort>) -> Result<Self, Errors> {
         let mut flow = Flow { source: table.rows, steps: Vec::new() };

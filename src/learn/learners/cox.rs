@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::logistic::{PENALTY, check_width, options};
 use crate::kernels::{Matrix, dispatch, exp, exp_slice, inlined, ln};
-use crate::learn::{Demand, Equation, Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Settings};
-use crate::stats::regression::{cox, log_hazards};
+use crate::stats::regression::{Equation, cox, log_hazards};
 use crate::stats::{Outcome, Status};
 
 /// Longer lists of steps are merged into about this many.
@@ -38,6 +38,11 @@ impl Learner for Cox {
     fn fit(&self, data: &Training) -> Result<Hazards> {
         check_width("cox", data.x)?;
         let Outcome::TimeToEvent { time, status, .. } = data.outcome else { return Err(Error::WrongOutcome("cox")) };
+        if data.outcome.short_follow_up(data.weight).is_some() {
+            let reason = "none of the rows that it learns from here is followed to the horizon, so the risk there is \
+                unknown; shorten `horizon` until more rows reach it";
+            return Err(Error::Unfit { learner: "cox", reason: reason.to_owned() });
+        }
         let ended: Vec<bool> = status.iter().map(|&status| status != Status::Censored).collect();
         let cause = |cause: Status| {
             let event: Vec<bool> = status.iter().map(|&status| status == cause).collect();
@@ -46,7 +51,7 @@ impl Learner for Cox {
             let greatest = steps.iter().copied().fold(f64::MIN, f64::max);
             let intercept = greatest + ln(steps.iter().map(|step| exp(step - greatest)).sum());
             let shares: Vec<_> = steps.iter().map(|step| exp(step - intercept)).collect();
-            (Equation { intercept, ..fit.into() }, shares)
+            (Equation { intercept, ..fit }, shares)
         };
         let (event, event_shares) = cause(Status::Event);
         let competing = status.contains(&Status::Competing).then(|| {
@@ -148,15 +153,11 @@ impl Fitted for Hazards {
             })
     }
 
-    /// The event's own equation. It has converged only if the competing one has too.
     fn equation(&self) -> Option<Equation> {
-        let mut equation = self.event.clone();
-        if let Some(Competing { equation: competing, .. }) = &self.competing {
-            equation.converged &= competing.converged;
-            equation
-                .diverging
-                .extend(competing.diverging.iter().filter(|column| !self.event.diverging.contains(column)));
-        }
-        Some(equation)
+        Some(self.event.clone())
+    }
+
+    fn competing_equation(&self) -> Option<Equation> {
+        self.competing.as_ref().map(|competing| competing.equation.clone())
     }
 }

@@ -47,10 +47,19 @@ fn check<L: Learner>(learner: &L, data: &Training) -> Result<()> {
     if learner.traits().time_to_event != timed {
         return Err(Error::WrongOutcome(L::DECLARATION.name));
     }
-    let has = |event| (0..data.weight.len()).any(|row| data.weight[row] > 0.0 && data.outcome.is_event(row) == event);
-    match (has(true), timed || has(false)) {
-        (false, _) => Err(Error::OneClass(if timed { "events" } else { "cases" })),
-        (_, false) => Err(Error::OneClass("non-cases")),
-        _ => Ok(()),
+    match data.outcome {
+        Outcome::Binary(cases) => check_classes(cases, data.weight),
+        Outcome::TimeToEvent { .. } => check_class(&data.outcome.cases(), data.weight, true, "events"),
     }
+}
+
+/// Refuses rows that lack cases or non-cases.
+pub fn check_classes(cases: &[bool], weight: &[f64]) -> Result<()> {
+    check_class(cases, weight, true, "cases")?;
+    check_class(cases, weight, false, "non-cases")
+}
+
+fn check_class(cases: &[bool], weight: &[f64], class: bool, name: &'static str) -> Result<()> {
+    let has_it = cases.iter().zip(weight).any(|(&case, &weight)| case == class && weight > 0.0);
+    if has_it { Ok(()) } else { Err(Error::OneClass(name)) }
 }

@@ -2,8 +2,9 @@
 
 use super::logistic::{Linear, check_width};
 use crate::kernels::{Cholesky, dot, gram, ln, sum};
-use crate::learn::{Demand, Equation, Error, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Settings};
+use crate::stats::regression::Equation;
 
 pub struct Lda;
 

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kernels::{Matrix, expit_slice};
-use crate::learn::{Demand, Equation, Error, Fitted, Learner, Result, Training, Traits};
+use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
-use crate::stats::regression::{self, Options};
+use crate::stats::regression::{self, Equation, Options};
 
 /// The setting `c` of a regression.
 pub const PENALTY: Setting =
@@ -49,7 +49,7 @@ impl Learner for Logistic {
 
     fn fit(&self, data: &Training) -> Result<Linear> {
         check_width("logistic", data.x)?;
-        Ok(Linear(regression::logistic(data.x, data.cases(), data.weight, &options(self.c, self.l1)).into()))
+        Ok(Linear(regression::logistic(data.x, data.cases(), data.weight, &options(self.c, self.l1))))
     }
 }
 

@@ -16,10 +16,12 @@ pub mod trees;
 use serde::{Deserialize, Serialize};
 
 pub use describe::describe;
+pub(super) use guard::check_classes;
 
-use super::{Demand, Equation, Fitted, Learner, Result, Training, Traits};
+use super::{Demand, Fitted, Learner, Result, Training, Traits};
 use crate::kernels::Matrix;
 use crate::schema::{Call, Declaration};
+use crate::stats::regression::Equation;
 
 /// A call that reaches these functions has been checked against the declarations.
 fn unlisted(call: &Call) -> ! {
@@ -99,6 +101,10 @@ macro_rules! learners {
 
             fn equation(&self) -> Option<Equation> {
                 match self { $(Self::$variant(model) => model.equation(),)* }
+            }
+
+            fn competing_equation(&self) -> Option<Equation> {
+                match self { $(Self::$variant(model) => model.competing_equation(),)* }
             }
         }
     };

@@ -3,7 +3,7 @@
 use crate::kernels::{Matrix, ln_slice};
 use crate::stats::Undefined;
 use crate::stats::link::CLIP;
-use crate::stats::regression::{Fit, Options, logistic};
+use crate::stats::regression::{Equation, Options, logistic};
 use crate::stats::totals::{positive, total};
 
 /// A row of zero weight gets zero, whatever its risk.
@@ -50,14 +50,13 @@ impl Recalibration<'_> {
             self.check_overlap(weight)?;
         }
         let x = Matrix::from_fn(weight.len(), usize::from(self.free_slope), |row, _| self.logits[row]);
-        let start = Fit {
+        let start = Equation {
             intercept,
             coefficients: vec![slope; x.columns()],
             covariance: None,
             aliased: Vec::new(),
             converged: true,
             diverging: Vec::new(),
-            log_likelihood: 0.0,
         };
         let options =
             Options { offset: (!self.free_slope).then_some(self.logits), start: Some(&start), ..Options::default() };

@@ -7,17 +7,17 @@ use rayon::prelude::*;
 
 use super::likelihood::{Columns, Point, columns_per_thread};
 use super::newton::Problem;
-use super::{Fit, Options};
+use super::{Equation, Options};
 use crate::kernels::{Matrix, add_scaled, dot, exp_slice, extremes, gram, ln, ln_slice, sum};
 
 /// The greatest linear predictor whose exponential is taken.
 const HIGHEST: f64 = 300.0;
 
-pub fn cox(x: &Matrix, time: &[f64], event: &[bool], weight: &[f64], options: &Options) -> Fit {
+pub fn cox(x: &Matrix, time: &[f64], event: &[bool], weight: &[f64], options: &Options) -> Equation {
     let (columns, sets) = (Columns::new(x, weight), RiskSets::new(time, event, weight));
     let at = |parameters: &[f64]| sets.point(&columns, options.offset, parameters);
     let problem = Problem { columns: &columns, at: &at, total: sum(&sets.term_weight), options: *options };
-    Fit { intercept: 0.0, ..problem.maximise(0.0) }
+    Equation { intercept: 0.0, ..problem.maximise(0.0) }
 }
 
 /// For each time at which a row has `ended` by any cause, in rising order, the log of the step that the cumulative

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use super::likelihood::{Columns, GRAIN, Point};
 use super::newton::Problem;
-use super::{Fit, Options};
+use super::{Equation, Options};
 use crate::kernels::{Matrix, add_scaled, dispatch, dot, inlined, logit, sum};
 
 /// Rows that stay in the cache between their linear predictor and their gradient.
 const BLOCK: usize = 1024;
 
-pub fn logistic(x: &Matrix, cases: &[bool], weight: &[f64], options: &Options) -> Fit {
+pub fn logistic(x: &Matrix, cases: &[bool], weight: &[f64], options: &Options) -> Equation {
     let columns = Columns::new(x, weight);
     let total = sum(weight).max(f64::MIN_POSITIVE);
     let events: f64 = weight.iter().zip(cases).map(|(weight, &case)| weight * f64::from(case)).sum();

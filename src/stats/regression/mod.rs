@@ -11,6 +11,8 @@ pub use cox::{cox, log_hazards};
 pub use logistic::logistic;
 pub use scores::{ScoreTest, Scores};
 
+use serde::{Deserialize, Serialize};
+
 use crate::kernels::Matrix;
 
 /// A fit maximises the log-likelihood less `l2 / 2` times the sum of the squared coefficients and
@@ -22,32 +24,39 @@ pub struct Options<'a> {
     /// A fixed, finite term of each row's linear predictor.
     pub offset: Option<&'a [f64]>,
     /// A fit to start from, on the same columns or the first of them.
-    pub start: Option<&'a Fit>,
+    pub start: Option<&'a Equation>,
     /// Whether to compute the covariance.
     pub covariance: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Fit {
-    /// Zero for a Cox model.
+/// A fitted regression. Stored models hold it, so a change to its fields is a change to their format.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Equation {
+    /// `cox` leaves it at zero, and the learner sets it to the log of the baseline cumulative hazard at the horizon.
     pub intercept: f64,
     pub coefficients: Vec<f64>,
-    /// The inverse information of the intercept and then the coefficients, row by row. Aliased
-    /// columns and a Cox model's intercept have zeros.
+    /// The inverse information of the intercept and then the coefficients, row by row, where it was asked for.
+    /// Aliased columns and a Cox model's intercept have zeros.
     pub covariance: Option<Vec<f64>>,
     /// Columns that earlier ones determine. Their coefficients are zero.
     pub aliased: Vec<usize>,
-    /// False where the likelihood has no maximum, as under separation. The numbers are still finite.
+    /// False where the iterations ran out or the likelihood has no maximum. The numbers are still finite.
     pub converged: bool,
     /// The columns whose coefficients head for infinity.
     pub diverging: Vec<usize>,
-    /// Without the penalty.
-    pub log_likelihood: f64,
 }
 
-impl Fit {
+impl Equation {
     /// Without any offset.
     pub fn linear_predictor(&self, x: &Matrix) -> Vec<f64> {
         x.linear(self.intercept, &self.coefficients)
+    }
+
+    /// Whether its parts all suit this many columns.
+    pub fn is_sound(&self, columns: usize) -> bool {
+        self.coefficients.len() == columns
+            && self.coefficients.iter().chain([&self.intercept]).all(|value| value.is_finite())
+            && self.covariance.as_ref().is_none_or(|covariance| covariance.len() == (columns + 1).pow(2))
+            && self.aliased.iter().chain(&self.diverging).all(|&column| column < columns)
     }
 }

@@ -1,7 +1,7 @@
 //! Newton's method with step halving, for a concave log-likelihood with an elastic-net penalty.
 
 use super::likelihood::{Columns, Information, Point};
-use super::{Fit, Options, lasso};
+use super::{Equation, Options, lasso};
 use crate::kernels::{Cholesky, Matrix, add_scaled, dot};
 
 const ITERATIONS: usize = 100;
@@ -32,7 +32,7 @@ struct State {
 }
 
 impl Problem<'_> {
-    pub fn maximise(&self, intercept: f64) -> Fit {
+    pub fn maximise(&self, intercept: f64) -> Equation {
         let (columns, start) = (self.columns, self.options.start.filter(|start| start.converged));
         let mut parameters = vec![0.0; columns.centre.len() + 1];
         parameters[0] = intercept;
@@ -57,7 +57,7 @@ impl Problem<'_> {
             }
         }
         converged = (converged || self.climb(&mut state, &mut information, &aliased)) && self.total > 0.0;
-        let State { parameters, point, step } = &state;
+        let State { parameters, step, .. } = &state;
         // A poor start must not change the answer.
         if start.is_some() && (!converged || (1..aliased.len()).any(|index| aliased[index] && parameters[index] != 0.0))
         {
@@ -66,14 +66,13 @@ impl Problem<'_> {
         if self.options.covariance && self.length(step) > EXACT {
             information = self.information(&state);
         }
-        Fit {
+        Equation {
             intercept: columns.intercept(parameters),
             coefficients: parameters[1..].to_vec(),
             covariance: self.options.covariance.then(|| uncentred(factor(&information, &aliased).inverse(), columns)),
             aliased: (0..columns.centre.len()).filter(|column| aliased[column + 1]).collect(),
             converged,
             diverging: if converged { Vec::new() } else { self.diverging(step) },
-            log_likelihood: point.log_likelihood,
         }
     }
 

@@ -23,7 +23,6 @@ full <- logistic(case ~ a + b + c + d)
 small <- logistic(case ~ a + b)
 out$logistic_coefficients <- coef(full)
 out$logistic_covariance <- vcov(full)
-out$logistic_likelihood <- -deviance(full) / 2
 out$logistic_offset <- coef(logistic(case ~ a + b + offset(d)))
 out$logistic_score <- anova(small, full, test = "Rao")$Rao[2]
 design <- survey::svydesign(~1, weights = ~weight, data = d)
@@ -38,7 +37,6 @@ full <- cox(Surv(time, status == 1) ~ a + b + c + d)
 small <- cox(Surv(time, status == 1) ~ a + b)
 out$cox_coefficients <- coef(full)
 out$cox_covariance <- vcov(full)
-out$cox_likelihood <- full$loglik[2]
 out$cox_residuals <- residuals(full, "score", weighted = TRUE)
 out$cox_offset <- coef(cox(Surv(time, status == 1) ~ a + b + offset(d)))
 out$cox_ridge <- coef(cox(Surv(time, status == 1) ~ ridge(a, b, c, d, theta = 10, scale = FALSE)))

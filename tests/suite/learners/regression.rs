@@ -18,7 +18,6 @@ fn logistic_inference_matches_glm() {
     let full = logistic(x, cases, weight, &Options { covariance: true, ..Options::default() });
     let covariance = Matrix::from_fn(5, 5, |row, column| full.covariance.as_ref().unwrap()[5 * row + column]);
     assert_matches(covariance.values(), "logistic_covariance");
-    assert_matches(&[full.log_likelihood], "logistic_likelihood");
 
     let residuals = Scores::logistic(x, cases, weight, &full.linear_predictor(x)).residuals();
     let influence: Vec<_> = (0..5).map(|column| residuals.linear(0.0, covariance.column(column))).collect();
@@ -41,7 +40,6 @@ fn cox_inference_matches_coxph() {
     let event: &Vec<bool> = &status.iter().map(|&status| status == Status::Event).collect();
     let full = cox(x, time, event, weight, &Options { covariance: true, ..Options::default() });
     assert_matches(&full.coefficients, "cox_coefficients");
-    assert_matches(&[full.log_likelihood], "cox_likelihood");
     let covariance = Matrix::from_fn(4, 4, |row, column| full.covariance.as_ref().unwrap()[5 * row + column + 6]);
     assert_matches(covariance.values(), "cox_covariance");
     let residuals = Scores::cox(x, time, event, weight, &full.linear_predictor(x)).residuals();

@@ -2,7 +2,9 @@
 
 use prespec::kernels::Matrix;
 use prespec::stats::distribution::{chi_squared_tail, critical_value, f_tail, log_chi_squared_tail, two_sided};
-use prespec::stats::{Inference, Status, Undefined, delong, describe, holm, random_effects, rubin, selection, spline};
+use prespec::stats::{
+    Inference, Status, Undefined, delong, describe, holm, random_effects, rubin_standard_error, selection, spline,
+};
 
 use super::{R, all_close, binary, cases, close, column, design, followed, number, numbers};
 
@@ -116,14 +118,8 @@ fn selection_tests_equal_rao_and_pearson() {
 
 #[test]
 fn rubins_rules_equal_mice() {
-    for (name, complete) in [("small", 40.0), ("large", f64::INFINITY)] {
-        let pooled = rubin(&numbers(&R["rubin"]["estimates"]), &numbers(&R["rubin"]["variances"]), complete);
-        all_close(
-            &[pooled.estimate, pooled.se, pooled.degrees_of_freedom, pooled.missing_information],
-            &numbers(&R["rubin"][name]),
-            1e-9,
-        );
-    }
+    let found = rubin_standard_error(&numbers(&R["rubin"]["estimates"]), &numbers(&R["rubin"]["variances"]));
+    close(found, number(&R["rubin"]["se"]), 1e-9);
 }
 
 #[test]

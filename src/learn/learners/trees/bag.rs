@@ -1,55 +1,32 @@
 //! Bootstrap samples of persons.
 
-use crate::kernels::Seed;
+use crate::kernels::{Dice, Seed};
 use crate::learn::Training;
-
-/// SplitMix64. A tree takes thousands of draws in microseconds, which ChaCha would slow down.
-pub struct Dice(u64);
-
-impl Dice {
-    pub fn new(state: u64) -> Self {
-        Self(state)
-    }
-
-    pub fn of_tree(seed: Seed, tree: usize) -> Self {
-        Self(seed.derive("tree", tree).0)
-    }
-
-    #[inline(always)]
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((u128::from(mixed) * limit as u128) >> 64) as usize
-    }
-}
+use crate::stats::select;
 
 pub struct Bagger {
     /// Each row's person, numbered from zero, unless each row is a person.
     person: Option<Vec<u32>>,
     persons: usize,
+    seed: Seed,
 }
 
 impl Bagger {
-    pub fn new(data: &Training) -> Self {
-        let Some(person) = data.person else { return Self { person: None, persons: data.weight.len() } };
-        let mut distinct = person.to_vec();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let number = |person: &u32| distinct.partition_point(|other| other < person) as u32;
-        Self { person: Some(person.iter().map(number).collect()), persons: distinct.len() }
+    pub fn new(data: &Training, seed: Seed) -> Self {
+        let (person, persons) = data.units();
+        Self { person: data.person.and(Some(person)), persons, seed }
     }
 
-    /// How many times each row is drawn.
-    pub fn counts(&self, dice: &mut Dice) -> Vec<u8> {
-        let mut counts = vec![0_u8; self.persons];
+    /// How many times each row is drawn for a tree, and the dice for the tree's further draws.
+    pub fn draw(&self, tree: usize) -> (Vec<u8>, Dice) {
+        let (mut counts, mut dice) = (vec![0_u8; self.persons], Dice::new(self.seed.derive("tree", tree)));
         for _ in 0..self.persons {
             let count = &mut counts[dice.below(self.persons)];
             *count = count.saturating_add(1);
         }
         match &self.person {
-            Some(person) => person.iter().map(|&person| counts[person as usize]).collect(),
-            None => counts,
+            Some(person) => (select(&counts, person), dice),
+            None => (counts, dice),
         }
     }
 }

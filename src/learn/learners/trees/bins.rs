@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::bag::Dice;
 use super::least_share;
 use super::model::{Cut, narrow};
-use crate::kernels::Matrix;
 use crate::kernels::trees::{BINS, sort};
+use crate::kernels::{Dice, Matrix, Seed};
 
 /// More rows than this would barely move the quantiles.
 const MOST_SORTED: usize = 100_000;
@@ -72,7 +71,7 @@ fn bin(values: &[f64], weight: &[f64]) -> (Vec<u8>, Vec<f32>) {
 
 /// Values with their weights: all of them, or for a long column one from each run of rows.
 fn sample(values: &[f64], weight: &[f64]) -> Vec<(f32, f32)> {
-    let (step, mut dice) = (values.len().div_ceil(MOST_SORTED), Dice::new(0));
+    let (step, mut dice) = (values.len().div_ceil(MOST_SORTED), Dice::new(Seed(0)));
     let rows = (0..values.len()).step_by(step).map(|start| start + dice.below(step.min(values.len() - start)));
     rows.map(|row| (narrow(values[row]), weight[row] as f32)).collect()
 }

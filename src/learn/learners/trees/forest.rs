@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::bag::{Bagger, Dice};
+use super::bag::Bagger;
 use super::bins::Bins;
 use super::grower::{Ground, Grower};
 use super::model::{Link, Trees};
@@ -132,9 +132,9 @@ impl Fitted for FittedForest {
 
     /// A row that was in every bag has no honest score of its own, and gets the prevalence.
     fn own_scores(&self, data: &Training) -> Vec<f64> {
-        let (bagger, mut voters) = (Bagger::new(data), vec![0_u32; data.weight.len()]);
+        let (bagger, mut voters) = (Bagger::new(data, self.seed), vec![0_u32; data.weight.len()]);
         let left_out = |tree| {
-            let counts = bagger.counts(&mut Dice::of_tree(self.seed, tree));
+            let (counts, _) = bagger.draw(tree);
             voters.iter_mut().zip(&counts).for_each(|(voters, &count)| *voters += u32::from(count == 0));
             RowSet::of_zeros(&counts)
         };

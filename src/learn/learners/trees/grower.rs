@@ -1,11 +1,11 @@
 //! Grows a forest's trees a level at a time, so a shallow tree is exactly the top of a deep one.
 
-use super::bag::{Bagger, Dice};
+use super::bag::Bagger;
 use super::bins::Bins;
 use super::model::Node;
 use crate::kernels::trees::gini::{Draw, Part, Splitter};
 use crate::kernels::trees::planes::{Field, Planes};
-use crate::kernels::{Seed, dispatch};
+use crate::kernels::{Dice, dispatch};
 use crate::learn::Training;
 
 /// What all the trees on some rows share.
@@ -16,7 +16,6 @@ pub struct Ground<'a> {
     /// Integers that sum to about 2⁴⁰.
     weight: Vec<u64>,
     cases: &'a [bool],
-    seed: Seed,
 }
 
 impl<'a> Ground<'a> {
@@ -26,7 +25,7 @@ impl<'a> Ground<'a> {
         // A power of two keeps the ratios of whole weights exact.
         let scale = libm::scalbn(1.0, 40 - libm::ilogb(data.weight.iter().sum()));
         let weight = data.weight.iter().map(|weight| ((weight * scale) as u64).max(1)).collect();
-        Self { planes, fields, bagger: Bagger::new(data), weight, cases: data.cases(), seed: data.seed }
+        Self { planes, fields, bagger: Bagger::new(data, data.seed), weight, cases: data.cases() }
     }
 }
 
@@ -68,8 +67,8 @@ impl<'a> Grower<'a> {
 
     /// The tree with this number, cut at each of the rising depths.
     pub fn grow(&mut self, tree: usize, depths: &[usize]) -> Vec<Vec<Node>> {
-        let mut dice = Dice::of_tree(self.ground.seed, tree);
-        let mut parts = vec![self.root(&self.ground.bagger.counts(&mut dice))];
+        let (counts, dice) = self.ground.bagger.draw(tree);
+        let mut parts = vec![self.root(&counts)];
         let mut columns = Shuffle { fields: self.ground.fields.clone(), features: self.features, dice };
         let (mut nodes, mut cuts, mut children, mut level) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let leaf = |part: &Part| Node::leaf(part.cases as f32 / part.weight as f32);

@@ -33,9 +33,7 @@ fn least_share(cells: usize) -> usize {
 
 /// The weighted share of cases.
 fn prevalence(data: &Training) -> f64 {
-    let (cases, weight) = (data.cases(), data.weight);
-    let of_cases: f64 = cases.iter().zip(weight).filter(|(case, _)| **case).map(|(_, weight)| weight).sum();
-    of_cases / weight.iter().sum::<f64>()
+    crate::stats::prevalence(data.outcome, data.weight).expect("a learner sees some weight")
 }
 
 /// Scores the targets by each sibling. Siblings with equal `sharing` share one fit, which `fit`

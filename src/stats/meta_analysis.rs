@@ -1,4 +1,4 @@
-//! One estimate from several: over imputations, and over centres.
+//! One estimate from those of several centres, by a random-effects model.
 
 use libm::{exp, log};
 use serde::{Deserialize, Serialize};
@@ -7,41 +7,6 @@ use super::distribution::{critical_value, solve_rising};
 use super::totals::total;
 use super::{Estimate, Metric, Undefined};
 use crate::kernels::{expit, logit};
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Pooled {
-    pub estimate: f64,
-    pub se: f64,
-    pub degrees_of_freedom: f64,
-    /// The fraction of missing information.
-    pub missing_information: f64,
-}
-
-impl Pooled {
-    pub fn summary(&self) -> Estimate {
-        Estimate::new(self.estimate, self.se, Some(self.degrees_of_freedom))
-    }
-
-    pub fn p_value(&self) -> Option<f64> {
-        self.summary().p_value(Some(self.degrees_of_freedom))
-    }
-}
-
-/// Rubin's rules, with Barnard and Rubin's degrees of freedom. `complete` is the degrees of freedom that the analysis
-/// would have with nothing missing, which may be infinite. The standard error needs two imputations, or it is NaN.
-pub fn rubin(estimates: &[f64], variances: &[f64], complete: f64) -> Pooled {
-    let count = estimates.len() as f64;
-    let estimate = estimates.iter().sum::<f64>() / count;
-    let between = estimates.iter().map(|value| (value - estimate) * (value - estimate)).sum::<f64>() / (count - 1.0);
-    let added = between * (1.0 + 1.0 / count);
-    let variance = variances.iter().sum::<f64>() / count + added;
-    // The floor is that of mice, and keeps the degrees of freedom finite.
-    let share = (added / variance).max(1e-4);
-    let observed = complete * (1.0 - 2.0 / (complete + 3.0)) * (1.0 - share);
-    let degrees_of_freedom = 1.0 / (share * share / (count - 1.0) + 1.0 / observed);
-    let missing_information = (added + (variance - added) * 2.0 / (degrees_of_freedom + 3.0)) / variance;
-    Pooled { estimate, se: variance.sqrt(), degrees_of_freedom, missing_information }
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RandomEffects {

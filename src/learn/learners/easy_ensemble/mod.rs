@@ -1,13 +1,15 @@
 //! The mean probability of members that each learn from all of the rarer class and as many of the other.
 
+mod sampler;
+
 use std::cell::Cell;
 
-use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use self::sampler::Sampler;
 use super::Model;
-use crate::kernels::{Matrix, Seed, add_scaled, sum};
+use crate::kernels::{Matrix, Seed, add_scaled};
 use crate::learn::{Demand, Error, Fitted, Learner, Result, Sigmoid, Training, Traits};
 use crate::schema::{Call, Declaration, Fallback, Kind, Setting, Settings};
 
@@ -150,48 +152,6 @@ fn score_member<'a>(
         super::fit_and_score(calls, data, &[&[data.x], targets].concat()).into_iter().map(calibrate).collect()
     };
     distinct.iter().copied().zip(distinct.chunk_by(|a, b| a.name == b.name).flat_map(score)).collect()
-}
-
-/// Draws whole persons. One counts as a case if any of their rows is.
-struct Sampler<'a> {
-    data: &'a Training<'a>,
-    seed: Seed,
-    /// Each row's person, numbered from zero.
-    person: Vec<usize>,
-    rarer: Vec<usize>,
-    commoner: Vec<usize>,
-}
-
-impl<'a> Sampler<'a> {
-    fn new(data: &'a Training<'a>, seed: Seed) -> Self {
-        let mut persons = indexmap::IndexSet::new();
-        let person: Vec<usize> = match data.person {
-            Some(numbers) => numbers.iter().map(|number| persons.insert_full(number).0).collect(),
-            None => (0..data.x.rows()).collect(),
-        };
-        let mut is_case = vec![false; person.iter().max().map_or(0, |last| last + 1)];
-        person.iter().zip(data.cases()).for_each(|(&person, &case)| is_case[person] |= case);
-        let (cases, others): (Vec<_>, Vec<_>) = (0..is_case.len()).partition(|&person| is_case[person]);
-        let (rarer, commoner) =
-            if cases.len() <= others.len() || others.is_empty() { (cases, others) } else { (others, cases) };
-        Self { data, seed, person, rarer, commoner }
-    }
-
-    /// Does the work on a member's rows. Their weights keep the mean that all the weights have.
-    fn with_sample<T>(&self, member: usize, work: impl FnOnce(&[u32], &Training) -> T) -> T {
-        let (seed, mut commoner) = (self.seed.derive("member", member), self.commoner.clone());
-        let mut is_chosen = vec![false; self.rarer.len() + commoner.len()];
-        let drawn = commoner.partial_shuffle(&mut seed.derive("sample", 0).random(), self.rarer.len()).0;
-        self.rarer.iter().chain(&*drawn).for_each(|&person| is_chosen[person] = true);
-        let rows: Vec<u32> =
-            (0..self.person.len() as u32).filter(|&row| is_chosen[self.person[row as usize]]).collect();
-        self.data.with_rows(&rows, |sample| {
-            let mean = |weight: &[f64]| sum(weight) / weight.len() as f64;
-            let scale = mean(self.data.weight) / mean(sample.weight);
-            let weight: Vec<f64> = sample.weight.iter().map(|weight| weight * scale).collect();
-            work(&rows, &Training { weight: &weight, seed, ..*sample })
-        })
-    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::dates;
 use super::rank::rank;
 use crate::kernels::mix;
-use crate::lang::{Literal, Type};
+use crate::lang::{Literal, Type, as_number, dates};
 
 #[derive(Debug, Clone)]
 pub enum Column {
@@ -141,7 +140,7 @@ impl Column {
     pub fn numbers(&self) -> Option<Cow<'_, [f64]>> {
         match self {
             Self::Number(values) | Self::Date(values) => Some(Cow::Borrowed(values)),
-            Self::Logical(values) => Some(values.iter().map(|value| value.map_or(f64::NAN, f64::from)).collect()),
+            Self::Logical(values) => Some(values.iter().copied().map(as_number).collect()),
             Self::Category(levels) | Self::Text(levels) => match &levels.codes {
                 Some(codes) => Some(levels.spread(codes, f64::NAN).into()),
                 None => levels.names.is_empty().then(|| vec![f64::NAN; self.len()].into()),

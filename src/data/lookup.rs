@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::column::spell;
-use super::{Column, Levels, precision};
-use crate::lang::{Literal, parse_date};
+use super::{Column, Levels};
+use crate::lang::{Literal, Operator, dates};
 
 pub const UNLISTED: u32 = Levels::MISSING - 1;
 
@@ -13,7 +13,7 @@ pub fn lookup(column: &Column, literals: &[&Literal]) -> Vec<u32> {
     match column.levels() {
         Some(levels) => levels.spread(&lookup_levels(levels, literals), Levels::MISSING),
         None => {
-            let read = if matches!(column, Column::Date(_)) { parse_date } else { |text: &str| text.parse().ok() };
+            let read = if matches!(column, Column::Date(_)) { dates::parse } else { |text: &str| text.parse().ok() };
             lookup_numbers(&column.numbers().unwrap_or_default(), literals, read)
         }
     }
@@ -68,10 +68,10 @@ fn lookup_numbers(values: &[f64], literals: &[&Literal], read: fn(&str) -> Optio
     let mut listed: Vec<(f64, u32)> =
         literals.iter().zip(0..).filter_map(|(literal, position)| Some((number(literal)? + 0.0, position))).collect();
     listed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let first_from = |value| listed.partition_point(|entry| entry.0 < value && !precision::same(entry.0, value));
+    let first_from = |value| listed.partition_point(|entry| Operator::Less.apply(entry.0, value) == 1.0);
     let position = |&value: &f64| match listed.get(first_from(value)) {
         _ if value.is_nan() => Levels::MISSING,
-        Some(&(code, position)) if precision::same(code, value) => position,
+        Some(&(code, position)) if Operator::Equal.apply(code, value) == 1.0 => position,
         _ => UNLISTED,
     };
     values.iter().map(position).collect()

@@ -3,11 +3,10 @@
 mod append;
 mod cohort;
 mod column;
-mod dates;
+mod errors;
 mod evaluate;
 mod load;
 mod lookup;
-mod precision;
 mod rank;
 pub mod read;
 mod table;

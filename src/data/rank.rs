@@ -1,9 +1,9 @@
-//! Numbers the distinct values of a column.
+//! Numbers the distinct values of a column, or of two together.
 
 use super::column::{Levels, gather};
 
 /// The distinct values in rising order, and each row's position among them or `Levels::MISSING`.
-pub(super) fn rank(values: &[f64]) -> (Vec<f64>, Vec<u32>) {
+pub fn rank(values: &[f64]) -> (Vec<f64>, Vec<u32>) {
     rank_codes(values).unwrap_or_else(|| {
         let known = values.iter().zip(0..).filter(|(value, _)| !value.is_nan());
         let mut sorted: Vec<(f64, u32)> = known.map(|(value, row)| (value + 0.0, row)).collect();
@@ -42,4 +42,24 @@ fn rank_codes(values: &[f64]) -> Option<(Vec<f64>, Vec<u32>)> {
         distinct.push(code as f64);
     }
     Some((distinct, gather(&table, &rows, Levels::MISSING)))
+}
+
+/// The same groups numbered from zero in order of appearance, and their number.
+pub fn renumber(groups: impl Iterator<Item = u32>) -> (Vec<u32>, u32) {
+    let (mut numbers, mut count) = (Vec::new(), 0);
+    let renumbered = groups.map(|group| {
+        numbers.resize(numbers.len().max(group as usize + 1), None);
+        *numbers[group as usize].get_or_insert_with(|| (count, count += 1).0)
+    });
+    (renumbered.collect(), count)
+}
+
+/// Each row's combination of two groupings, and for each combination its outer group. Both are in sorted order.
+pub fn crossed(outer: &[u32], inner: &[u32], inner_count: usize) -> (Vec<u32>, Vec<u32>) {
+    let cell = |(&outer, &inner): (&u32, &u32)| match (outer, inner) {
+        (Levels::MISSING, _) | (_, Levels::MISSING) => f64::NAN,
+        _ => f64::from(outer) * inner_count as f64 + f64::from(inner),
+    };
+    let (cells, rows) = rank(&outer.iter().zip(inner).map(cell).collect::<Vec<_>>());
+    (rows, cells.into_iter().map(|cell| (cell as u64 / inner_count as u64) as u32).collect())
 }

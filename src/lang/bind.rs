@@ -1,12 +1,11 @@
 //! Checks a study's expressions against the types of the data's columns.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
+use super::except::fill_in_columns;
 use super::problem::{self, Problems};
 use super::types::{Typer, Types};
-use super::{
-    Diagnostic, Expression, ModelKind, Node, OutcomeRule, Reducer, Scenario, Study, Summary, Term, Type, Variable,
-};
+use super::{DATASET, Diagnostic, ModelKind, OutcomeRule, Reducer, Study, Summary, Term, Type, Variable};
 
 /// The study with `columns(except = …)` filled in, if it and its variants fit the appended table. `header` has
 /// every name in the files, for suggestions.
@@ -51,7 +50,7 @@ pub(super) fn check_without_data(study: &Study, problems: &mut Problems) {
     }
     if study.datasets.len() > 1 {
         let levels = study.datasets.iter().map(|dataset| dataset.name.clone()).collect();
-        columns.insert("dataset".to_owned(), Type::Category { levels, coded: false });
+        columns.insert(DATASET.to_owned(), Type::Category { levels, coded: false });
     }
     for study in study.with_variants() {
         check_study(study, &columns, None, problems);
@@ -138,58 +137,4 @@ fn check_study(study: &Study, columns: &Types, header: Option<&[String]>, proble
             }
         }
     }
-}
-
-/// Replaces each `Term::AllExcept` by plain terms.
-fn fill_in_columns(study: &mut Study, columns: &Types, header: &[String], problems: &mut Problems) {
-    if !study.needs_every_column() {
-        return;
-    }
-    let withheld = withheld(study);
-    let Study { scenarios, variables, columns: used, .. } = study;
-    for scenario in scenarios.values_mut() {
-        let (span, mut terms) = (scenario.span, Vec::new());
-        for term in std::mem::take(&mut scenario.terms) {
-            let Term::AllExcept(listed) = term else {
-                terms.push(term);
-                continue;
-            };
-            let known = || columns.keys().chain(variables.keys()).chain(header).map(String::as_str);
-            for name in listed.iter().filter(|name| !columns.contains_key(*name)) {
-                if variables.contains_key(name) {
-                    problems.add(problem::variable_as_exception(span, name));
-                } else if !header.contains(name) {
-                    problems.add_once(name, || problem::unknown_column(span, name).suggest(name, known()));
-                }
-            }
-            let listed: IndexSet<_> = listed.iter().collect();
-            for (name, found) in columns.iter().filter(|(name, _)| !withheld.contains(*name) && !listed.contains(name))
-            {
-                let node = match variables.contains_key(name) {
-                    true => Node::Variable(name.clone()),
-                    false if *found == Type::Date => {
-                        problems.add(problem::date_among_columns(span, name));
-                        continue;
-                    }
-                    false => Node::Column(name.clone()),
-                };
-                used.entry(name.clone()).or_insert(Expression { node, span });
-                terms.push(Term::Plain(name.clone()));
-            }
-        }
-        scenario.terms = Scenario::distinct(terms);
-        if scenario.terms.is_empty() && problems.count() == 0 {
-            problems.add(problem::empty_scenario(span));
-        }
-    }
-}
-
-/// The columns that `columns(except = …)` never takes.
-fn withheld(study: &Study) -> IndexSet<String> {
-    let read =
-        study.outcome.expressions().into_iter().chain(study.survey.expressions()).chain(study.split_conditions());
-    let keys = study.datasets.iter().flat_map(|dataset| dataset.id.iter().chain(&dataset.person));
-    let mut names = study.names_behind(read);
-    names.extend(keys.map(|key| key.value.clone()).chain(["dataset".to_owned()]));
-    names
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Span;
+use super::{Function, Operator, Span};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Expression {
@@ -54,52 +54,6 @@ pub enum Literal {
     Date(f64),
     /// Written `unknown`.
     Missing,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Operator {
-    Or,
-    And,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Function {
-    Min,
-    Max,
-    Sum,
-    Mean,
-    Count,
-    Missing,
-    Complete,
-    /// The first known argument.
-    FirstKnown,
-    Ln,
-    Log10,
-    Exp,
-    Sqrt,
-    Abs,
-    Round,
-    Floor,
-    /// 1 / (1 + exp(−x)), for published equations.
-    Expit,
-    /// `days(from, to)`.
-    Days,
-    Year,
-    /// A number as a category, with its levels in rising order.
-    Category,
-    /// A logical as 0 or 1, or a labelled column's code.
-    Number,
 }
 
 /// The type of a column or an expression.

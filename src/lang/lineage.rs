@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Expression, JoinKind, Node, Span, Study, Summary, folded};
+use super::{Dataset, Expression, JoinKind, Node, Span, Study, Summary, folded};
 
 /// A shortest route from an expression to a column of the files.
 #[derive(Debug, Clone, PartialEq)]
@@ -90,8 +90,8 @@ impl Study {
             Node::Column(name) => Some(name.as_str()),
             _ => None,
         });
-        let keys = self.datasets.iter().flat_map(|dataset| dataset.id.iter().chain(&dataset.person));
-        named.chain(keys.map(|key| key.value.as_str())).collect()
+        let keys = self.datasets.iter().flat_map(Dataset::row_keys);
+        named.chain(keys.map(String::as_str)).collect()
     }
 }
 

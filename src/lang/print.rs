@@ -3,90 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use jiff::SignedDuration;
-use jiff::civil::Date;
-
 use super::syntax::tokens::is_identifier;
-use super::{Expression, Function, Literal, Node, Operator, Term};
+use super::{Expression, Function, Literal, Node, Precedence, Term, dates};
 use crate::schema::commas;
-
-const DAY_ZERO: Date = Date::constant(1970, 1, 1);
-
-/// From the loosest to the tightest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Precedence {
-    Conditional,
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Sign,
-    Power,
-    Atom,
-}
-
-impl Operator {
-    pub(super) fn precedence(self) -> Precedence {
-        match self {
-            Self::Or => Precedence::Or,
-            Self::And => Precedence::And,
-            Self::Add | Self::Subtract => Precedence::Sum,
-            Self::Multiply | Self::Divide => Precedence::Product,
-            Self::Power => Precedence::Power,
-            _ => Precedence::Comparison,
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Or => "or",
-            Self::And => "and",
-            Self::Equal => "==",
-            Self::Unequal => "!=",
-            Self::Less => "<",
-            Self::AtMost => "<=",
-            Self::Greater => ">",
-            Self::AtLeast => ">=",
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::Power => "^",
-        }
-    }
-}
-
-impl Function {
-    /// Each function with its name and an example of its use.
-    pub const ALL: [(Self, &'static str, &'static str); 20] = [
-        (Self::Min, "min", "min(a, b, at_least = 1)"),
-        (Self::Max, "max", "max(a, b, at_least = 1)"),
-        (Self::Sum, "sum", "sum(a, b, at_least = 1)"),
-        (Self::Mean, "mean", "mean(a, b, at_least = 1)"),
-        (Self::Count, "count", "count(a > 1, b > 1, at_least = 1)"),
-        (Self::Missing, "missing", "missing(x)"),
-        (Self::Complete, "complete", "complete([a, b])"),
-        (Self::FirstKnown, "first_known", "first_known(a, b)"),
-        (Self::Ln, "ln", "ln(x)"),
-        (Self::Log10, "log10", "log10(x)"),
-        (Self::Exp, "exp", "exp(x)"),
-        (Self::Sqrt, "sqrt", "sqrt(x)"),
-        (Self::Abs, "abs", "abs(x)"),
-        (Self::Round, "round", "round(x)"),
-        (Self::Floor, "floor", "floor(x)"),
-        (Self::Expit, "expit", "expit(x)"),
-        (Self::Days, "days", "days(from, to)"),
-        (Self::Year, "year", "year(x)"),
-        (Self::Category, "category", "category(x)"),
-        (Self::Number, "number", "number(x)"),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::ALL.iter().find(|(function, ..)| *function == self).map_or("", |(_, name, _)| name)
-    }
-}
 
 /// A name, in backticks if it needs them.
 pub fn written(name: &str) -> Cow<'_, str> {
@@ -97,20 +16,6 @@ pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\"").replace('{', "{{").replace('}', "}}"))
 }
 
-/// The days since 1970-01-01 of a date written like `2015-01-31`.
-pub fn parse_date(text: &str) -> Option<f64> {
-    let date: Date = text.parse().ok().filter(|_| text.len() == "2015-01-31".len())?;
-    Some((date.duration_since(DAY_ZERO).as_hours() / 24) as f64)
-}
-
-/// The levels of `bands` with these cut points.
-pub fn band_names(cuts: &[f64]) -> Vec<String> {
-    let first = cuts.first().map(|cut| format!("under {cut}"));
-    let middle = cuts.windows(2).map(|pair| format!("{} to under {}", pair[0], pair[1]));
-    let last = cuts.last().map(|cut| format!("{cut} or more"));
-    first.into_iter().chain(middle).chain(last).collect()
-}
-
 impl Literal {
     /// As it reads inside a string: text and dates have no marks around them.
     pub fn plain(&self) -> String {
@@ -119,9 +24,7 @@ impl Literal {
             Self::Number(number) => number.to_string(),
             Self::Logical(logical) => logical.to_string(),
             Self::Text(text) => text.clone(),
-            Self::Date(days) => {
-                DAY_ZERO.saturating_add(SignedDuration::from_hours(i64::from(*days as i32) * 24)).to_string()
-            }
+            Self::Date(days) => dates::spell(*days),
             Self::Missing => "unknown".to_owned(),
         }
     }

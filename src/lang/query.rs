@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Dataset, Expression, JoinKind, Literal, Located, Model, ModelKind, Node, Outcome, OutcomeRule, Part, Scenario,
-    Source, Span, SplitRule, Study, Summary, Survey, Term,
+    Dataset, Expression, Join, JoinKind, Literal, Located, Model, ModelKind, Node, Outcome, OutcomeRule, Part,
+    Scenario, Source, Span, SplitRule, Study, Summary, Survey, Term,
 };
 use crate::schema::Call;
 
@@ -168,10 +168,27 @@ impl Study {
 impl Dataset {
     /// The summaries of every part. One that reaches several parts comes once for each.
     pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
-        self.parts.iter().flat_map(|part| &part.joins).flat_map(|join| match &join.kind {
-            JoinKind::Summarise { summaries, .. } => summaries.as_slice(),
-            _ => &[],
-        })
+        self.parts.iter().flat_map(|part| &part.joins).flat_map(Join::summaries)
+    }
+
+    /// Its `id` and its `person`.
+    pub fn row_keys(&self) -> impl Iterator<Item = &String> {
+        self.id.iter().chain(&self.person).map(|key| &key.value)
+    }
+}
+
+impl Join {
+    /// The column that it matches on, unless that is the dataset's `id`.
+    pub fn on(&self) -> Option<&Located<String>> {
+        match &self.kind {
+            JoinKind::OneToOne => None,
+            JoinKind::ManyToOne { on } | JoinKind::Summarise { on, .. } => Some(on),
+        }
+    }
+
+    /// Those of a `summarise`, which has at least one.
+    pub fn summaries(&self) -> &[Summary] {
+        if let JoinKind::Summarise { summaries, .. } = &self.kind { summaries } else { &[] }
     }
 }
 

@@ -5,6 +5,9 @@ use indexmap::IndexMap;
 use super::{Expression, Literal, Span};
 use crate::schema::{Call, Settings};
 
+/// The column that holds the name of each row's dataset.
+pub const DATASET: &str = "dataset";
+
 #[derive(Debug, Clone)]
 pub struct Study {
     pub title: Option<String>,

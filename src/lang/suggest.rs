@@ -2,12 +2,7 @@
 
 use super::Diagnostic;
 use super::print::written;
-pub(super) use crate::words::nearest;
-
-/// What the spellings of a column's name in every letter case have in common.
-pub fn folded(name: &str) -> String {
-    name.to_lowercase()
-}
+use crate::words::nearest;
 
 impl Diagnostic {
     /// Replaces the hint by "did you mean", if a candidate is close to `name`.

@@ -1,4 +1,4 @@
-//! Lists, counts and excerpts, as messages and the methods text word them.
+//! Lists, counts, names and excerpts, as messages and the methods text word them.
 
 use std::fmt::Display;
 
@@ -31,4 +31,9 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// Cut after `most` characters.
 pub fn shorten(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// What the spellings of a column's name in every letter case have in common.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase()
 }

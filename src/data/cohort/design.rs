@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::identity::{all_persons, renumber};
-use super::split::crossed;
+use super::identity::all_persons;
 use super::{Cohort, Design, Errors, Members, include_known};
 use crate::data::column::gather;
-use crate::data::load::all;
+use crate::data::errors::all;
+use crate::data::rank::crossed;
 use crate::data::{Column, Levels};
 use crate::lang::{Diagnostic, Expression, SingleCluster, Span, Study};
 
@@ -142,8 +142,7 @@ impl Cohort {
         if let Some(sampling) = &self.sampling {
             return sampling.design(rows);
         }
-        let (cluster, count) =
-            renumber(rows.iter().map(|&row| self.person.as_ref().map_or(row, |person| person[row as usize])));
+        let (cluster, count) = self.units(rows);
         Ok(Design { cluster, strata: vec![count] })
     }
 }

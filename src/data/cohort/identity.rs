@@ -5,7 +5,8 @@
 //! coincidence, the overlap is a loud finding that a `rename` ends; taking them apart by default would be a silent leak.
 
 use super::Errors;
-use crate::data::load::plain_number;
+use crate::data::column::spell;
+use crate::data::rank::renumber;
 use crate::data::table::Block;
 use crate::data::{Column, Levels, Table};
 use crate::kernels::mix;
@@ -53,16 +54,6 @@ pub fn persons(study: &Study, table: &Table, rows: &[u32]) -> Result<Option<Vec<
     Ok(Some(renumber(rows.iter().map(|&row| all[row as usize])).0))
 }
 
-/// The same groups numbered from zero in order of appearance, and their number.
-pub fn renumber(groups: impl Iterator<Item = u32>) -> (Vec<u32>, u32) {
-    let (mut numbers, mut count) = (Vec::new(), 0);
-    let renumbered = groups.map(|group| {
-        numbers.resize(numbers.len().max(group as usize + 1), None);
-        *numbers[group as usize].get_or_insert_with(|| (count, count += 1).0)
-    });
-    (renumbered.collect(), count)
-}
-
 /// Bits that stand for a row, and for its person. They come from the ids alone, not from any name or other row.
 pub fn fingerprints(table: &Table, rows: &[u32]) -> Vec<[u64; 2]> {
     let registries: Vec<usize> = (0..table.datasets.len()).map(|dataset| registry(table, dataset)).collect();
@@ -90,4 +81,9 @@ fn bits(keys: &Column, row: usize) -> u64 {
     }
     let text = keys.text(row).unwrap_or_default();
     plain_number(&text).map_or_else(|| text.bytes().fold(0, |bits, byte| mix(bits ^ u64::from(byte))), f64::to_bits)
+}
+
+/// The number that this text spells in the one plain way, so that nothing is lost by reading it.
+fn plain_number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|&number: &f64| number.is_finite() && spell(number) == text)
 }

@@ -10,12 +10,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::errors::{Errors, all};
 use super::evaluate::{Evaluator, logicals, numbers};
-use super::load::all;
+use super::rank::renumber;
 use super::{Column, Table};
 use crate::lang::{Diagnostic, Expression, Span, Study};
-
-type Errors = Vec<Diagnostic>;
 
 /// Every vector and column has one entry for each cohort row, in source order.
 pub struct Cohort {
@@ -154,6 +153,11 @@ impl Cohort {
         let mut rows: Vec<u32> = developing.flat_map(|partition| &partition.rows).copied().collect();
         rows.sort();
         rows
+    }
+
+    /// The person of each of these rows, or else the row itself, numbered from zero; and their number.
+    fn units(&self, rows: &[u32]) -> (Vec<u32>, u32) {
+        renumber(rows.iter().map(|&row| self.person.as_ref().map_or(row, |person| person[row as usize])))
     }
 
     /// Those of `weight`, `strata` and `cluster` that the study sets, as it evaluates them.

@@ -2,7 +2,7 @@
 
 use super::{Errors, Flow, Members, Outcome, Step, UnknownOutcome, include_known};
 use crate::data::Table;
-use crate::data::load::all;
+use crate::data::errors::all;
 use crate::lang::{Diagnostic, Expression, OutcomeRule, Study};
 
 type Classified = (Vec<u32>, Outcome, Option<UnknownOutcome>);

@@ -1,11 +1,11 @@
 //! The `split` lines, applied in order.
 
-use super::identity::{all_persons, fingerprints, renumber};
+use super::identity::{all_persons, fingerprints};
 use super::{Cohort, Errors, Members, Outcome, Partition, Role};
+use crate::data::Table;
 use crate::data::column::gather;
-use crate::data::load::all;
-use crate::data::rank::rank;
-use crate::data::{Levels, Table};
+use crate::data::errors::all;
+use crate::data::rank::crossed;
 use crate::kernels::{Seed, mix};
 use crate::lang::{Diagnostic, ModelKind, SplitRule, Study};
 
@@ -112,8 +112,7 @@ fn units<'a>(
     by: &[String],
     seed: Seed,
 ) -> Units<'a> {
-    let (unit, count) =
-        renumber(rows.iter().map(|&row| cohort.person.as_ref().map_or(row, |person| person[row as usize])));
+    let (unit, count) = cohort.units(rows);
     let fingerprints = fingerprints(table, &gather(&cohort.source_rows, rows, 0));
     let mut chosen = vec![None::<usize>; count as usize];
     let mut strata = vec![0; count as usize];
@@ -135,16 +134,6 @@ fn units<'a>(
     let tickets =
         strata.into_iter().zip(chosen).map(|(stratum, position)| (stratum, mix(seed.0 ^ fingerprints[position][1])));
     Units { rows, unit, tickets: tickets.collect() }
-}
-
-/// Each row's combination of two groupings, and for each combination its outer group. Both are in sorted order.
-pub fn crossed(outer: &[u32], inner: &[u32], inner_count: usize) -> (Vec<u32>, Vec<u32>) {
-    let cell = |(&outer, &inner): (&u32, &u32)| match (outer, inner) {
-        (Levels::MISSING, _) | (_, Levels::MISSING) => f64::NAN,
-        _ => f64::from(outer) * inner_count as f64 + f64::from(inner),
-    };
-    let (cells, rows) = rank(&outer.iter().zip(inner).map(cell).collect::<Vec<_>>());
-    (rows, cells.into_iter().map(|cell| (cell as u64 / inner_count as u64) as u32).collect())
 }
 
 /// The rows of the first units in each stratum's queue. Each stratum's rounding is carried to the next, so that

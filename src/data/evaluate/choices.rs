@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use super::{Cause, Evaluated, Evaluator, Fault, Values, logicals, numbers};
 use crate::data::column::gather;
 use crate::data::lookup::{UNLISTED, lookup};
-use crate::data::{Column, Levels, precision};
-use crate::lang::{Diagnostic, Expression, Literal, Node, band_names};
+use crate::data::{Column, Levels};
+use crate::lang::{Diagnostic, Expression, Literal, Node, Operator, band_names};
 
 /// A row's choice while it is still to be made.
 const OPEN: u32 = Levels::MISSING - 1;
@@ -88,7 +88,7 @@ impl Evaluator<'_> {
     pub(super) fn bands(&mut self, operand: &Expression, cuts: &[f64]) -> Evaluated {
         let values = self.evaluate(operand)?;
         let band = |&value: &f64| {
-            let reached = |&cut: &f64| cut <= value || precision::same(cut, value);
+            let reached = |&cut: &f64| Operator::AtMost.apply(cut, value) == 1.0;
             if value.is_nan() { Levels::MISSING } else { cuts.partition_point(reached) as u32 }
         };
         let rows = numbers(&values.column, operand)?.iter().map(band).collect();

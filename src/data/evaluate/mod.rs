@@ -15,7 +15,7 @@ pub(super) use values::{Cause, Fault, Values, in_rows};
 
 use super::Column;
 use super::read::Sheet;
-use crate::lang::{Diagnostic, Expression, Node, Type, Variable};
+use crate::lang::{Diagnostic, Expression, Node, Type, Variable, as_truth};
 
 pub(super) type Columns = IndexMap<String, Values>;
 pub(super) type Variables = IndexMap<String, Variable>;
@@ -138,7 +138,7 @@ pub(super) fn logicals<'c>(column: &'c Column, of: &Expression) -> Result<Cow<'c
     }
     let binary = |values: &Cow<[f64]>| values.iter().all(|&value| value.is_nan() || value == 0.0 || value == 1.0);
     let values = column.numbers().filter(binary).ok_or_else(|| mistyped(of, column, "logical values"))?;
-    Ok(values.iter().map(|&value| (!value.is_nan()).then_some(value == 1.0)).collect())
+    Ok(values.iter().copied().map(as_truth).collect())
 }
 
 fn finite(expression: &Expression, results: Vec<f64>, known: impl Fn(usize) -> bool) -> Values {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::{Evaluated, Evaluator, Values, finite, logicals, mistyped, numbers};
 use crate::data::append::common_ranks;
 use crate::data::lookup::{UNLISTED, lookup};
-use crate::data::{Column, Levels, precision};
-use crate::lang::{Diagnostic, Expression, Literal, Node, Operator, parse_date};
+use crate::data::{Column, Levels};
+use crate::lang::{Diagnostic, Expression, Literal, Node, Operator, as_number, as_truth, dates};
 
 impl Evaluator<'_> {
     pub(super) fn not(&mut self, operand: &Expression) -> Evaluated {
@@ -34,31 +34,13 @@ impl Evaluator<'_> {
         right: &Expression,
     ) -> Evaluated {
         let (a, b) = (self.operand(left, right)?, self.operand(right, left)?);
-        macro_rules! compare {
-            ($test:tt) => {{
-                let [x, y] = comparable([&a.column, &b.column], [left, right])?;
-                let holds = |x: f64, y: f64| (if precision::same(x, y) { y } else { x }) $test y;
-                Column::Logical(pairwise(&x, &y, |x, y| (!x.is_nan() && !y.is_nan()).then(|| holds(x, y)))).into()
-            }};
-        }
-        let operands = [(&*a.column, left), (&*b.column, right)];
         let result: Values = match operator {
-            Operator::Or => return connect(true, [(&a, left), (&b, right)]),
-            Operator::And => return connect(false, [(&a, left), (&b, right)]),
-            Operator::Equal => compare!(==),
-            Operator::Unequal => compare!(!=),
-            Operator::Less => compare!(<),
-            Operator::AtMost => compare!(<=),
-            Operator::Greater => compare!(>),
-            Operator::AtLeast => compare!(>=),
-            Operator::Add => calculate(whole, operands, |x, y| x + y)?,
-            Operator::Subtract => calculate(whole, operands, |x, y| x - y)?,
-            Operator::Multiply => calculate(whole, operands, |x, y| x * y)?,
-            Operator::Divide => calculate(whole, operands, |x, y| x / y)?,
-            // `pow` gives 1 for 1 to any power and anything to the power 0, even where that is missing.
-            Operator::Power => {
-                calculate(whole, operands, |x, y| if (x + y).is_nan() { x + y } else { libm::pow(x, y) })?
+            Operator::Or | Operator::And => return connect(operator, [(&a, left), (&b, right)]),
+            _ if operator.compares() => {
+                let [x, y] = comparable([&a.column, &b.column], [left, right])?;
+                Column::Logical(pairwise(&x, &y, |x, y| as_truth(operator.apply(x, y)))).into()
             }
+            _ => calculate(whole, operator, [(&a.column, left), (&b.column, right)])?,
         };
         Ok(result.inherit(&a, |_| true).inherit(&b, |_| true))
     }
@@ -87,20 +69,19 @@ fn at<T: Copy>(values: &[T], row: usize) -> T {
 }
 
 /// `or`, which one true side decides, or `and`, which one false side does. The other side's faults do not matter then.
-fn connect(decisive: bool, [(a, left), (b, right)]: [(&Values, &Expression); 2]) -> Evaluated {
+fn connect(operator: Operator, [(a, left), (b, right)]: [(&Values, &Expression); 2]) -> Evaluated {
     let (x, y) = (logicals(&a.column, left)?, logicals(&b.column, right)?);
-    let decisive = Some(decisive);
-    let results = pairwise(&x, &y, |x, y| if x == decisive || y == decisive { decisive } else { x.and(y) });
+    let results = pairwise(&x, &y, |x, y| as_truth(operator.apply(as_number(x), as_number(y))));
+    let decisive = Some(operator == Operator::Or);
     let open =
         |side: &Values, values: &[Option<bool>], row| at(values, row) != decisive || side.cause(row as u32).is_some();
     Ok(Values::from(Column::Logical(results)).inherit(a, |row| open(b, &y, row)).inherit(b, |row| open(a, &x, row)))
 }
 
-type Operands<'a> = [(&'a Column, &'a Expression); 2];
-
-pub(super) fn calculate(whole: &Expression, [a, b]: Operands, operation: impl Fn(f64, f64) -> f64) -> Evaluated {
+pub(super) fn calculate(whole: &Expression, operator: Operator, [a, b]: [(&Column, &Expression); 2]) -> Evaluated {
     let (x, y) = (numbers(a.0, a.1)?, numbers(b.0, b.1)?);
-    Ok(finite(whole, pairwise(&x, &y, operation), |row| !at(&x, row).is_nan() && !at(&y, row).is_nan()))
+    let results = pairwise(&x, &y, |x, y| operator.apply(x, y));
+    Ok(finite(whole, results, |row| !at(&x, row).is_nan() && !at(&y, row).is_nan()))
 }
 
 /// Both sides as numbers that compare as the values do. Levels compare by name.
@@ -116,6 +97,6 @@ fn comparable<'c>([a, b]: [&'c Column; 2], [left, right]: [&Expression; 2]) -> R
 /// Dates, which may be written as ISO text.
 fn days<'c>(column: &'c Column, of: &Expression) -> Result<Cow<'c, [f64]>, Diagnostic> {
     let Some(levels) = column.levels() else { return numbers(column, of) };
-    let parsed: Option<Vec<f64>> = levels.names.iter().map(|name| parse_date(name)).collect();
+    let parsed: Option<Vec<f64>> = levels.names.iter().map(|name| dates::parse(name)).collect();
     Ok(levels.spread(&parsed.ok_or_else(|| mistyped(of, column, "dates"))?, f64::NAN).into())
 }

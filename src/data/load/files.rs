@@ -109,6 +109,7 @@ fn read_file(
     let header = sheet.header.iter().map(|name| renamed(name)).collect();
     let written = std::mem::replace(&mut sheet.header, header);
     sheet.labels = sheet.labels.into_iter().map(|(name, label)| (renamed(&name), label)).collect();
+    sheet.padded = sheet.padded.into_iter().map(|(name, cells)| (renamed(&name), cells)).collect();
     sheet.columns = columns;
     Ok(Input { sheet, record, span: source.span, written })
 }

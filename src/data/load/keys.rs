@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::data::append::common_ranks;
-use crate::data::column::spell;
 use crate::data::rank::rank;
 use crate::data::{Column, Levels};
 
@@ -84,9 +83,4 @@ pub fn repeated(keys: &Column) -> Option<(usize, usize)> {
     let (groups, count) = keys.groups();
     let mut first = vec![None; count];
     groups.iter().enumerate().find_map(|(row, &group)| Some((first.get_mut(group as usize)?.replace(row)?, row)))
-}
-
-/// The number that this text spells in the one plain way, so that nothing is lost by reading it.
-pub fn plain_number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|&number: &f64| number.is_finite() && spell(number) == text)
 }

@@ -1,31 +1,30 @@
 //! From a study's files to its table.
 
 mod cases;
+mod codes;
+mod dataset;
+mod except;
 mod files;
 mod keys;
 mod part;
+mod pieces;
 mod summarise;
 mod used;
-
-use std::collections::HashSet;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-pub(super) use keys::plain_number;
-use part::{Frame, check_unique};
+use dataset::Loaded;
+use except::unexcepted;
+use part::Frame;
+use pieces::{Piece, append};
 use used::Used;
 
-use super::evaluate::{Columns, Evaluator, Values, types};
+use super::errors::{Errors, all};
 use super::read::Sources;
-use super::table::{Block, place};
+use super::table::Block;
 use super::{Column, Levels, Table};
-use crate::lang::{self, Dataset, Diagnostic, JoinKind, Located, Span, Study, folded};
-
-type Errors = Vec<Diagnostic>;
-
-/// The column that holds each row's dataset.
-const DATASET: &str = "dataset";
+use crate::lang::{DATASET, Dataset, Diagnostic, Located, Study};
 
 /// Reads, joins and appends what the study and its variants use. A column that no file has is left for
 /// `lang::bind` to report.
@@ -34,6 +33,7 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
     let others = unexcepted(study, sources, &used)?;
     used.extend(others.into_iter().filter(|(name, _)| !used.contains_key(name)).collect::<Used>());
     let inputs = files::read_all(study, sources, &used, true)?;
+    codes::check(study, &inputs)?;
     let mut records = Vec::new();
     for input in inputs.iter().flatten().flatten() {
         if !records.contains(&input.record) {
@@ -92,151 +92,6 @@ pub fn load(study: &Study, sources: &Sources) -> Result<Table, Errors> {
     Ok(table)
 }
 
-/// What `columns(except = […])` stands for, from the files' headers: an excepted column is never decoded.
-/// Ids, persons, and columns that are private to a dataset are no part of it.
-fn unexcepted(study: &Study, sources: &Sources, named: &Used) -> Result<Used, Errors> {
-    let exceptions = study.exceptions();
-    if exceptions.is_empty() {
-        return Ok(Used::new());
-    }
-    // Spellings that differ only in case are one column, unless some part has them side by side.
-    let mut side_by_side = HashSet::new();
-    let offered = |(dataset, parts): (&Dataset, Vec<Vec<files::Input>>)| {
-        let mut offer = IndexSet::new();
-        for (part, inputs) in dataset.parts.iter().zip(parts) {
-            let mut names = IndexSet::new();
-            names.extend(part.constants.iter().map(|(name, _)| name.clone()));
-            names.extend(part.absent.iter().map(|name| name.value.clone()));
-            for (kind, input) in [None].into_iter().chain(part.joins.iter().map(|join| Some(&join.kind))).zip(inputs) {
-                match kind {
-                    Some(JoinKind::Summarise { summaries, .. }) => {
-                        names.extend(summaries.iter().map(|summary| summary.name.clone()))
-                    }
-                    _ => names.extend(input.sheet.header),
-                }
-            }
-            let own = dataset.variables.keys().filter(|name| !names.contains(*name));
-            let mut seen = HashSet::new();
-            side_by_side
-                .extend(names.iter().chain(own).map(|name| folded(name)).filter(|key| !seen.insert(key.clone())));
-            offer.extend(names);
-        }
-        offer.extend(dataset.variables.keys().cloned());
-        offer
-    };
-    let offers: Vec<IndexSet<String>> =
-        study.datasets.iter().zip(files::read_all(study, sources, named, false)?).map(offered).collect();
-    let mut used = Used::new();
-    for (dataset, names) in study.datasets.iter().zip(&offers) {
-        let read_here = used::by_variables(dataset);
-        let private = |name: &String| read_here.contains_key(name) && !offers.iter().all(|names| names.contains(name));
-        let names_rows = |name: &String| dataset.id.iter().chain(&dataset.person).any(|key| key.value == *name);
-        for name in names.iter().filter(|name| !private(name) && !names_rows(name)) {
-            used.extend(
-                exceptions.iter().find(|(except, _)| !except.contains(name)).map(|(_, span)| (name.clone(), *span)),
-            );
-        }
-    }
-    let mut seen = HashSet::new();
-    used.retain(|name, _| seen.insert(folded(name)) || side_by_side.contains(&folded(name)));
-    Ok(used)
-}
-
-/// One dataset, its parts appended and its variables evaluated.
-struct Loaded {
-    /// Without their columns.
-    frames: Vec<Frame>,
-    columns: Columns,
-    block: Block,
-}
-
-impl Loaded {
-    fn new(dataset: &Dataset, mut frames: Vec<Frame>, used: &Used) -> Result<Self, Errors> {
-        let key = |key: &Option<Located<String>>| {
-            let Some(key) = key else { return Ok(None) };
-            let pieces = all(frames.iter().map(|frame| frame.key(key).cloned().map_err(|error| vec![error])))?;
-            Ok::<_, Errors>(Some((key.value.clone(), Values::append_keys(&pieces).column)))
-        };
-        let (ids, persons) = (key(&dataset.id)?.map(|(_, ids)| ids), key(&dataset.person)?);
-        if let (Some(id), Some(ids)) = (&dataset.id, &ids) {
-            let hint = "`id` names one row; for rows that belong together, write `person = COLUMN`";
-            check_unique(ids, &id.value, id.span, |row| place_in(&frames, row))
-                .map_err(|error| vec![error.hint(hint)])?;
-        }
-
-        let mut needed = used::by_variables(dataset);
-        needed.extend(
-            used.iter()
-                .filter(|(name, _)| !dataset.variables.contains_key(*name))
-                .map(|(name, span)| (name.clone(), *span)),
-        );
-        let keys = used::keys(dataset);
-        let append = |(name, span): (String, Span)| {
-            let piece = |frame: &mut Frame| {
-                let values = frame.get(&name).map_err(|error| vec![error])?;
-                frame.columns.swap_remove(&name);
-                Ok(Piece { values, name: frame.describe(), span: frame.files[0].span })
-            };
-            Ok(append(&name, span, keys.contains(&name), all(frames.iter_mut().map(piece))?)?
-                .map(|values| (name, values)))
-        };
-        let mut columns: Columns = all(needed.into_iter().map(append))?.into_iter().flatten().collect();
-
-        let header: IndexSet<String> = frames.iter().flat_map(|frame| frame.header.iter().cloned()).collect();
-        lang::bind_variables(&dataset.variables, &types(&columns), &Vec::from_iter(header))?;
-        let mut evaluator = Evaluator::new(&columns, frames.iter().map(|frame| frame.rows).sum(), &dataset.variables);
-        let own = dataset.variables.keys().filter(|name| used.contains_key(*name));
-        let own = all(own.filter_map(|name| {
-            Some(evaluator.variable(name)?.map(|values| (name.clone(), values)).map_err(|error| vec![error]))
-        }))?;
-        let private =
-            used::by_variables(dataset).into_keys().filter_map(|name| Some((columns.get(&name)?.clone(), name)));
-        let private = private.map(|(values, name)| (name, values)).collect();
-        columns.extend(own);
-        Ok(Self { frames, columns, block: Block { name: dataset.name.clone(), start: 0, ids, persons, private } })
-    }
-}
-
-fn place_in(frames: &[Frame], mut row: usize) -> String {
-    for frame in frames {
-        if row < frame.rows {
-            return place(row, frame.name());
-        }
-        row -= frame.rows;
-    }
-    String::new()
-}
-
-/// A column of one part or one dataset.
-struct Piece {
-    values: Option<Values>,
-    name: String,
-    span: Span,
-}
-
-/// The column from every piece, unless none has it.
-fn append(name: &str, used_at: Span, is_key: bool, pieces: Vec<Piece>) -> Result<Option<Values>, Errors> {
-    let Some(having) = pieces.iter().find(|piece| piece.values.is_some()) else { return Ok(None) };
-    let lacking: Vec<&Piece> = pieces.iter().filter(|piece| piece.values.is_none()).collect();
-    if let Some(first) = lacking.first() {
-        let names: Vec<&str> = lacking.iter().map(|piece| piece.name.as_str()).collect();
-        let message = format!("`{name}` is in {}, but not in {}", having.name, names.join(", nor in "));
-        let hint = format!(
-            "if it has another name there, write `rename OTHER to {name}`; if it was not recorded, `absent [{name}]`"
-        );
-        return Err(vec![Diagnostic::error(first.span, message).related(used_at, "used here").hint(hint)]);
-    }
-    let values: Vec<Values> = pieces.iter().filter_map(|piece| piece.values.clone()).collect();
-    let appended = if is_key { Ok(Values::append_keys(&values)) } else { Values::append(&values, Column::append) };
-    appended.map(Some).map_err(|(first, second)| {
-        let holds = |piece: usize| format!("{} in {}", values[piece].column.kind(), pieces[piece].name);
-        let error =
-            Diagnostic::error(pieces[second].span, format!("`{name}` holds {}, but {}", holds(first), holds(second)));
-        let hint = format!("read them as separate datasets, each with `variables {{ {name} = … }}` that give one type");
-        vec![error.related(used_at, "used here").hint(hint)]
-    })
-}
-
 /// `opening` runs up to the word "column".
 fn no_such_column<'a>(
     opening: &str,
@@ -245,16 +100,4 @@ fn no_such_column<'a>(
 ) -> Diagnostic {
     let error = Diagnostic::error(name.span, format!("{opening} column `{}`", name.value));
     error.suggest(&name.value, header.into_iter().map(String::as_str))
-}
-
-/// Every value, or else every distinct error.
-pub(super) fn all<T>(results: impl IntoIterator<Item = Result<T, Errors>>) -> Result<Vec<T>, Errors> {
-    let (mut values, mut errors) = (Vec::new(), Errors::new());
-    for result in results {
-        match result {
-            Ok(value) => values.push(value),
-            Err(new) => new.into_iter().for_each(|error| errors.extend((!errors.contains(&error)).then_some(error))),
-        }
-    }
-    if errors.is_empty() { Ok(values) } else { Err(errors) }
 }

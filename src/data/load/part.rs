@@ -9,7 +9,7 @@ use super::{Errors, no_such_column, used};
 use crate::data::evaluate::{Columns, Values, in_rows};
 use crate::data::table::place;
 use crate::data::{Column, File, Joined};
-use crate::lang::{Dataset, Diagnostic, JoinKind, Located, Part, Span};
+use crate::lang::{Dataset, Diagnostic, Join, JoinKind, Located, Part, Span};
 
 #[derive(Default)]
 pub struct Frame {
@@ -41,7 +41,7 @@ impl Frame {
             frame.add(name, column.into(), ("the `stack`".into(), dataset.span));
         }
         for (join, input) in part.joins.iter().zip(inputs) {
-            frame.join(dataset, &join.kind, input)?;
+            frame.join(dataset, join, input)?;
         }
         for name in &part.absent {
             if !frame.header.contains(&name.value) {
@@ -100,15 +100,15 @@ impl Frame {
         self.files.push(File { name: record.name, span, header: sheet.header, supplies });
     }
 
-    fn join(&mut self, dataset: &Dataset, kind: &JoinKind, input: Input) -> Result<(), Errors> {
-        let (matches, key) = self.matches(dataset, kind, &input).map_err(|error| vec![error])?;
+    fn join(&mut self, dataset: &Dataset, join: &Join, input: Input) -> Result<(), Errors> {
+        let (matches, key) = self.matches(dataset, join, &input).map_err(|error| vec![error])?;
         let (source, span) = (input.record.name.clone(), input.span);
         self.joins.push(Joined {
             source: source.clone(),
             unmatched: matches.unmatched(),
             unused: input.sheet.rows - matches.used(),
         });
-        let JoinKind::Summarise { summaries, .. } = kind else {
+        let JoinKind::Summarise { summaries, .. } = &join.kind else {
             self.take(input, Some(&matches.firsts()));
             return Ok(());
         };
@@ -126,17 +126,11 @@ impl Frame {
     fn matches<'a>(
         &self,
         dataset: &'a Dataset,
-        kind: &'a JoinKind,
+        join: &'a Join,
         input: &Input,
     ) -> Result<(Matches, &'a Located<String>), Diagnostic> {
         let file = &input.record.name;
-        let key = match kind {
-            JoinKind::ManyToOne { on } | JoinKind::Summarise { on, .. } => on,
-            JoinKind::OneToOne => dataset.id.as_ref().ok_or_else(|| {
-                Diagnostic::error(input.span, "this `join` has no key to match on")
-                    .hint("add `id = COLUMN` to the dataset, or write `on COLUMN` after the file")
-            })?,
-        };
+        let key = join.on().or(dataset.id.as_ref()).expect("a study with a `join` that has no key does not compile");
         let (name, left) = (&key.value, &self.key(key)?.column);
         let Some(right) = input.sheet.columns.get(name) else {
             let error = no_such_column(
@@ -146,7 +140,7 @@ impl Frame {
             );
             return Err(error.hint(format!("if it has the key under another name, write `rename OTHER to {name}`")));
         };
-        if !matches!(kind, JoinKind::Summarise { .. }) {
+        if join.summaries().is_empty() {
             let hint = format!(
                 "a `join` takes one row for each key; for a long table, write `summarise \"…\" on {name} {{ … }}`"
             );

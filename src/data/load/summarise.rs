@@ -9,7 +9,9 @@ use super::part::Frame;
 use super::{Errors, all, used};
 use crate::data::evaluate::{Cause, Columns, Evaluator, Fault, Values, Variables, logicals, numbers, types};
 use crate::data::{Column, Levels};
-use crate::lang::{self, Diagnostic, Expression, Located, Reducer, Summary};
+use crate::lang::{
+    self, Across, Diagnostic, Expression, Function, Located, Operator, Reducer, Summary, as_number, as_truth,
+};
 
 /// Every row meets each long row with its key. This many such pairs are in memory at a time.
 const BATCH: usize = 1 << 20;
@@ -107,20 +109,15 @@ fn reduce(summary: &Summary, evaluator: &mut Evaluator, groups: &[Range<usize>])
                 }
                 Reducer::Sum | Reducer::Mean => {
                     let inputs = numbers(column, expression)?;
-                    let totals = known
-                        .map(|pairs| pairs.fold((0.0, 0.0), |(sum, count), pair| (sum + inputs[pair], count + 1.0)));
-                    let result = |(sum, count): (f64, f64)| match summary.reducer {
-                        Reducer::Sum if count > 0.0 => sum,
-                        _ => sum / count,
-                    };
-                    Column::Number(totals.map(result).collect())
+                    let function = if summary.reducer == Reducer::Sum { Function::Sum } else { Function::Mean };
+                    let add = |total: Across, pair: usize| total.with(function, inputs[pair]);
+                    let results = known.map(|pairs| pairs.fold(Across::default(), add).result(function, 1));
+                    Column::Number(results.map(|result| result.unwrap_or(f64::NAN)).collect())
                 }
                 Reducer::Any => {
                     let inputs = logicals(column, expression)?;
-                    let or = |a: Option<bool>, b: Option<bool>| {
-                        if a == Some(true) || b == Some(true) { Some(true) } else { a.and(b) }
-                    };
-                    Column::Logical(members.map(|pairs| pairs.map(|pair| inputs[pair]).fold(Some(false), or)).collect())
+                    let or = |any: f64, pair: usize| Operator::Or.apply(any, as_number(inputs[pair]));
+                    Column::Logical(members.map(|pairs| as_truth(pairs.fold(0.0, or))).collect())
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::{Dataset, Expression, JoinKind, Located, Part, Span, Study, Summary};
+use crate::lang::{DATASET, Dataset, Expression, Join, Located, Part, Span, Study, Summary};
 
 /// Columns, each with a place that names it.
 pub type Used = IndexMap<String, Span>;
@@ -30,15 +30,12 @@ pub fn by_summaries(summaries: &[Summary]) -> Used {
 
 /// Every name by which the study may mean a column of this part's files.
 pub fn spellings(study: &Study, dataset: &Dataset, part: &Part, used: &Used) -> Vec<String> {
-    let summaries = part.joins.iter().flat_map(|join| match &join.kind {
-        JoinKind::Summarise { summaries, .. } => summaries.as_slice(),
-        _ => &[],
-    });
+    let summaries = part.joins.iter().flat_map(Join::summaries);
     // What the study makes itself has its name exactly, so it stands for no column of a file.
     let is_made = |name: &String| {
         part.constants.iter().any(|(own, _)| own == name)
             || summaries.clone().any(|summary| summary.name == *name)
-            || name == super::DATASET && study.datasets.len() > 1
+            || name == DATASET && study.datasets.len() > 1
     };
     let outer = used.keys().chain(study.exceptions().into_iter().flat_map(|(names, _)| names));
     let outer = outer.filter(|name| !dataset.variables.contains_key(*name)).cloned();
@@ -52,12 +49,8 @@ pub fn spellings(study: &Study, dataset: &Dataset, part: &Part, used: &Used) -> 
 
 /// The `id`, the `person`, and what joins match on.
 pub fn keys(dataset: &Dataset) -> Vec<String> {
-    let joins = dataset.parts.iter().flat_map(|part| &part.joins).filter_map(|join| match &join.kind {
-        JoinKind::OneToOne => None,
-        JoinKind::ManyToOne { on } | JoinKind::Summarise { on, .. } => Some(on),
-    });
-    let mut keys: Vec<String> =
-        dataset.id.iter().chain(&dataset.person).chain(joins).map(|key| key.value.clone()).collect();
+    let joins = dataset.parts.iter().flat_map(|part| &part.joins).filter_map(Join::on);
+    let mut keys: Vec<String> = dataset.row_keys().chain(joins.map(|key| &key.value)).cloned().collect();
     keys.sort();
     keys.dedup();
     keys

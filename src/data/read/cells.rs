@@ -1,14 +1,11 @@
 //! A column's cells while it is read: eight bytes a row, and each distinct text once.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use indexmap::IndexMap;
-use unicode_normalization::UnicodeNormalization;
 
+use super::encoding::decode;
+use super::missing::{self, Codes, Tally};
 use crate::data::Levels;
-
-/// How often each cell was taken as missing.
-pub type Tally = IndexMap<String, usize>;
 
 #[derive(Default)]
 pub struct Cells {
@@ -98,34 +95,37 @@ impl Cells {
         let texts: Vec<&[u8]> = self.texts.keys().map(|text| &**text).collect();
         decode(&texts, encoding).into_iter().zip(self.texts.values().copied()).collect()
     }
-}
 
-pub fn likely_encoding(texts: &[&[u8]]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for text in texts.iter().filter(|text| !text.is_ascii()).take(1000) {
-        detector.feed(&[b" ", *text, b" "].concat(), false);
+    /// The cells as a text column. `texts` are their own, and one that is no level is counted as missing.
+    pub fn levels(
+        &self,
+        texts: &[(String, usize)],
+        is_level: impl Fn(&str) -> bool,
+        codes: &Codes,
+        tally: &mut Tally,
+    ) -> Levels {
+        let mut names: Vec<_> =
+            texts.iter().map(|(text, _)| (is_level(text) && !codes.has_text(text)).then(|| text.clone())).collect();
+        let mut position = |slot| match slot {
+            Slot::Empty => None,
+            Slot::Text(text) if names[text].is_none() => {
+                missing::count(tally, &texts[text].0);
+                None
+            }
+            Slot::Text(text) => Some(text),
+            Slot::Number(number) if codes.filter(number, tally).is_nan() => None,
+            Slot::Number(key) => {
+                names.push(Some(key.to_string()));
+                Some(names.len() - 1)
+            }
+        };
+        let rows = self.slots().map(|slot| position(slot).map_or(Levels::MISSING, |at| at as u32)).collect();
+        sorted_levels(&names, rows)
     }
-    // A Western domain settles weak evidence, such as a lone `µ`, for Windows-1252.
-    detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
-
-/// Texts from one file, without their padding.
-pub fn decode(texts: &[&[u8]], encoding: Option<&'static Encoding>) -> Vec<String> {
-    let encoding = encoding.unwrap_or_else(|| likely_encoding(texts));
-    let padding = |letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}');
-    let tidy = |text: &str| match text.trim_matches(padding).replace("\r\n", "\n") {
-        // A Mac may store an accent apart from its letter.
-        text if !text.is_ascii() => text.nfc().collect(),
-        text => text,
-    };
-    texts.iter().map(|text| tidy(&encoding.decode_without_bom_handling(text).0)).collect()
-}
-
-/// For text that a library has already decoded.
-pub const DECODED: Option<&Encoding> = Some(UTF_8);
 
 /// A text column from each row's position in `names`. Names may repeat, and `None` is missing.
-pub fn sorted_levels(names: &[Option<String>], mut rows: Vec<u32>) -> Levels {
+fn sorted_levels(names: &[Option<String>], mut rows: Vec<u32>) -> Levels {
     let mut order: Vec<(&String, usize)> =
         names.iter().enumerate().filter_map(|(position, name)| Some((name.as_ref()?, position))).collect();
     order.sort_unstable();
@@ -139,37 +139,4 @@ pub fn sorted_levels(names: &[Option<String>], mut rows: Vec<u32>) -> Levels {
     }
     rows.iter_mut().for_each(|row| *row = *level.get(*row as usize).unwrap_or(&Levels::MISSING));
     Levels { names: sorted, codes: None, rows }
-}
-
-/// The cells that a study declares missing. `-9` matches however the file spells that number.
-pub struct Codes(Vec<(String, Option<f64>)>);
-
-impl Codes {
-    pub fn new<'a>(codes: impl Iterator<Item = &'a String>) -> Self {
-        Self(codes.map(|code| (code.clone(), code.parse().ok())).collect())
-    }
-
-    pub fn has_text(&self, text: &str) -> bool {
-        self.0.iter().any(|(code, number)| code == text || number.is_some() && *number == text.parse().ok())
-    }
-
-    /// The number, or NaN where it is a code, which is then counted.
-    #[inline]
-    pub fn filter(&self, number: f64, tally: &mut Tally) -> f64 {
-        match self.0.iter().find(|code| code.1 == Some(number)) {
-            Some((code, _)) => {
-                count(tally, code);
-                f64::NAN
-            }
-            None => number,
-        }
-    }
-}
-
-pub fn count(tally: &mut Tally, cell: &str) {
-    match tally.get_mut(cell) {
-        Some(count) => *count += 1,
-        None if cell.is_empty() => {}
-        None => drop(tally.insert(cell.to_owned(), 1)),
-    }
 }

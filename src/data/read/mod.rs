@@ -1,9 +1,11 @@
 //! Readers: one file in, the wanted columns out.
 
 mod cells;
+mod encoding;
 mod error;
 mod formats;
 mod input;
+mod missing;
 mod names;
 mod options;
 mod sources;
@@ -58,7 +60,8 @@ pub struct Sheet {
     pub missing: IndexMap<String, IndexMap<String, usize>>,
     /// Titles and notes around the table that were passed over, each with its row in the file.
     pub passed_over: Vec<(usize, String)>,
-
+    /// For each column, the numbers that were written with zeros before them, as `007` is, with the count of those.
+    pub padded: IndexMap<String, Vec<(f64, usize)>>,
     /// The columns that a lenient reading left out.
     pub problems: IndexMap<String, Error>,
 }
@@ -66,12 +69,6 @@ pub struct Sheet {
 /// Reads a file on this computer.
 pub fn file(path: &Path, settings: &Settings, wanted: &Wanted) -> Result<Sheet> {
     local(path, settings, wanted, Extent::Whole)
-}
-
-/// The names of a file's columns. Text and XPORT files are read no further than their start.
-pub fn header(path: &Path, settings: &Settings) -> Result<Vec<String>> {
-    let nothing = Wanted { columns: Some(Vec::new()), ..Wanted::default() };
-    Ok(local(path, settings, &nothing, Extent::Header)?.header)
 }
 
 /// Hands over a file's rows in order: a text file a few megabytes at a time, any other at once.
@@ -97,7 +94,7 @@ pub fn batches<Failure: From<Error>>(
 
 /// A whole small file as text: UTF-8, UTF-16 with a byte-order mark, or a Windows encoding.
 pub fn text(bytes: &[u8]) -> String {
-    cells::likely_encoding(&[bytes]).decode(bytes).0.into_owned()
+    encoding::likely_encoding(&[bytes]).decode(bytes).0.into_owned()
 }
 
 fn local(path: &Path, settings: &Settings, wanted: &Wanted, extent: Extent) -> Result<Sheet> {
@@ -108,7 +105,6 @@ fn local(path: &Path, settings: &Settings, wanted: &Wanted, extent: Extent) -> R
 
 /// How much of a file to read.
 enum Extent<'a> {
-    Header,
     Whole,
     /// A reader may pass on its rows early, for as long as this returns true. It returns the rest.
     Batches(&'a mut dyn FnMut(Sheet) -> bool),
@@ -163,7 +159,7 @@ impl Sheet {
         Ok(())
     }
 
-    fn add(&mut self, name: &str, decoded: Result<(Column, cells::Tally)>, request: Request) -> Result<()> {
+    fn add(&mut self, name: &str, decoded: Result<(Column, missing::Tally)>, request: Request) -> Result<()> {
         match decoded.map_err(|error| error.in_column(name)) {
             Ok((column, missing)) => {
                 self.columns.insert(name.to_owned(), column);

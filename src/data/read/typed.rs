@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use encoding_rs::Encoding;
 
-use super::cells::{self, Cells, Codes, Slot, Tally};
+use super::cells::{Cells, Slot};
+use super::encoding::DECODED;
+use super::missing::{Codes, Tally};
 use super::{Cause, Error, Request, Result, Sheet};
 use crate::data::{Column, Levels};
 
 /// SAS and Stata count days from 1960.
-pub const DAYS_1960_TO_1970: f64 = 3653.0;
-pub const SECONDS_A_DAY: f64 = 86_400.0;
+const DAYS_1960_TO_1970: f64 = 3653.0;
 
 pub enum Values {
     Numbers(Vec<f64>),
@@ -86,22 +87,12 @@ fn column(values: Values, codes: &Codes, missing: &mut Tally) -> Result<Column> 
             checked(counts)?.into_iter().map(|count| (count - DAYS_1960_TO_1970 * daily) / daily).collect(),
         ),
         Values::Texts(cells, encoding) => {
-            let texts = cells.texts(encoding);
-            let kept = |text: &String| (!text.is_empty() && !codes.has_text(text)).then(|| text.clone());
-            let names: Vec<_> = texts.iter().map(|(text, _)| kept(text)).collect();
-            let rows = cells.slots().map(|slot| {
-                let Slot::Text(text) = slot else { return Levels::MISSING };
-                if names[text].is_none() {
-                    cells::count(missing, &texts[text].0);
-                }
-                text as u32
-            });
-            Column::Text(cells::sorted_levels(&names, rows.collect()))
+            Column::Text(cells.levels(&cells.texts(encoding), |text| !text.is_empty(), codes, missing))
         }
         Values::Keys(cells) => {
             let exact = |(digits, _): &(String, _)| digits.parse().ok().filter(|_| digits.len() <= 15);
-            let Some(keys) = cells.texts(cells::DECODED).iter().map(exact).collect::<Option<Vec<f64>>>() else {
-                return column(Values::Texts(cells, cells::DECODED), codes, missing);
+            let Some(keys) = cells.texts(DECODED).iter().map(exact).collect::<Option<Vec<f64>>>() else {
+                return column(Values::Texts(cells, DECODED), codes, missing);
             };
             Column::Number(checked(
                 cells.into_numbers(|slot| if let Slot::Text(key) = slot { keys[key] } else { f64::NAN }),

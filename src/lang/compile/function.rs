@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::lang::words::alternatives;
-use crate::lang::{Function, parse_date, written};
+use crate::lang::{Function, dates, written};
 
 /// The functions that have a node or a literal of their own.
 const SPECIAL: [&str; 3] = ["levels", "bands", "date"];
@@ -29,8 +29,7 @@ impl Compiler<'_> {
                 None => return self.unknown_function(name),
             },
         };
-        let across =
-            matches!(function, Function::Min | Function::Max | Function::Sum | Function::Mean | Function::Count);
+        let across = function.works_across();
         let (named, plain): (Vec<_>, Vec<_>) = arguments.iter().cloned().partition(|argument| argument.name.is_some());
         let wrong_use = || problem::wrong_arguments(span, name, example);
         let mut at_least = None;
@@ -78,7 +77,7 @@ impl Compiler<'_> {
 
     fn date(&mut self, text: &Tree) -> Option<Literal> {
         let days = match text.meaning() {
-            Form::Literal(Literal::Text(text)) => parse_date(text),
+            Form::Literal(Literal::Text(text)) => dates::parse(text),
             Form::Invalid => return self.problems.silently(),
             _ => return self.problems.refuse(problem::date_of_value(text.span)),
         };

@@ -10,6 +10,7 @@ mod function;
 mod kind;
 mod model;
 mod names;
+mod overrides;
 mod population;
 mod scenario;
 mod settings;

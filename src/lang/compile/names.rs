@@ -27,7 +27,8 @@ impl Namespace {
         } else if RESERVED.contains(&lower.as_str()) && kind != "analysis" {
             problems.add(problem::reserved_name(name.span, text, kind));
         }
-        self.insert(lower, name, kind, problems)
+        // Through capitals, so that `ς` and `σ` clash as they do in a file system.
+        self.insert(text.to_uppercase().to_lowercase(), name, kind, problems)
     }
 
     fn insert(&mut self, key: String, name: &Name, kind: &'static str, problems: &mut Problems) -> bool {

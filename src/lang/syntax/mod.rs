@@ -2,6 +2,7 @@
 
 mod commands;
 mod declaration;
+mod depth;
 mod expression;
 mod mistakes;
 pub mod sections;
@@ -47,11 +48,10 @@ pub fn parse(text: &str, problems: &mut Problems) -> Vec<Declaration> {
 
 fn declaration(text: &str, section: &Section, problems: &mut Problems) -> Option<Declaration> {
     let span = section.span();
-    let parsed =
-        sections::check_depth(section.tokens).and(commands::check_comments(text, section.tokens)).and_then(|()| {
-            Grammar::parse(Rule::declaration, &text[span.start..span.end])
-                .map_err(|error| mistakes::explain(&error, section))
-        });
+    let parsed = depth::check(section.tokens).and(commands::check_comments(text, section.tokens)).and_then(|()| {
+        Grammar::parse(Rule::declaration, &text[span.start..span.end])
+            .map_err(|error| mistakes::explain(&error, section))
+    });
     match parsed {
         Ok(mut pairs) => {
             let place = |inner: pest::Span| Span { start: span.start + inner.start(), end: span.start + inner.end() };
@@ -66,7 +66,7 @@ pub fn parse_value(text: &str, span: Span) -> Option<Tree> {
     if text.len() > limits::STUDY_BYTES {
         return None;
     }
-    sections::check_depth(&tokens::code(text)).ok()?;
+    depth::check(&tokens::code(text)).ok()?;
     let pair = Grammar::parse(Rule::lone_expression, text).ok()?.next()?;
     let mut problems = Problems::default();
     let tree = Builder { place: &|_| span, problems: &mut problems }.expression(pair);

@@ -5,7 +5,7 @@ use pest::Parser;
 use super::{Grammar, Rule};
 use crate::lang::Span;
 
-pub const WORD_OPERATORS: [&str; 7] = ["and", "or", "not", "in", "then", "else", "when"];
+const WORD_OPERATORS: [&str; 7] = ["and", "or", "not", "in", "then", "else", "when"];
 const SYMBOL_OPERATORS: [&str; 11] = ["==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "^"];
 /// Values in R and Python. Written bare they are refused, so that none is taken for a column.
 pub const FOREIGN_WORDS: [&str; 6] = ["TRUE", "FALSE", "True", "False", "NA", "NULL"];

@@ -1,6 +1,7 @@
 use prespec::data::Joined;
 
 use super::folder::{asking, build, refusal};
+use crate::project::Project;
 
 fn dataset(lines: &str, names: &str) -> String {
     format!("dataset a {{\n{lines}\n}}{}", asking(names))
@@ -189,4 +190,54 @@ fn all_columns_leaves_out_private_and_excepted_ones() {
     assert_eq!(built.study.scenarios["all"].predictors(), ["age", "size"]);
     let built = build(&all("messy"), &[("a.csv", "y,messy,x 1,<5,1 0,7,2 0,8,3 1,9,4")]);
     assert_eq!(built.study.scenarios["all"].predictors(), ["x"]);
+}
+
+#[test]
+fn codes_that_differ_only_in_leading_zeros_make_no_groups() {
+    let files = [("a.csv", "y,site,other 1,007,1 0,7,2 1,8,3 0,8.0,4")];
+    let clash = "`site` is used as a code, and holds 007 and 7 in a.csv, which differ only in leading zeros";
+    for lines in [
+        asking("category(site)"),
+        asking("levels(site, { 7: \"a\", 8: \"b\" })"),
+        format!("variables {{ place = if y == 1 then first_known(site, other) else 0 }}{}", asking("category(place)")),
+        dataset("read \"a.csv\", variables { site = category(site) }", "site"),
+        dataset("read \"a.csv\", summarise \"a.csv\" on other { seen = last(site) }", "category(seen)"),
+        "survey { strata = site }".to_owned(),
+        "survey { cluster = site }".to_owned(),
+        "split { test held = random(0.5, by = site) }".to_owned(),
+        "variant clustered { survey { cluster = site } }".to_owned(),
+    ] {
+        assert_eq!(refusal(&lines, &files), clash, "{lines}");
+    }
+    assert_eq!(build(&asking("site"), &files).values("site"), "7 7 8 8");
+    assert_eq!(build(&asking("category(number(site))"), &files).levels("category(number(site))"), ["7", "8"]);
+    let as_text = dataset("read \"a.csv\" { text = [\"site\"] }", "site");
+    assert_eq!(build(&as_text, &files).values("site"), "007 7 8 8.0");
+
+    // One way of padding is no doubt, nor is a decimal point, nor a code that means missing.
+    let files = [("a.csv", "y,site 1,007 0,007.0 1,0 0,0.0 1,.5 0,0.5 1,12 0,09 1,9")];
+    let built = build(&dataset("read \"a.csv\", missing [9] in [site]", "category(site)"), &files);
+    assert_eq!(built.values("category(site)"), "7 7 0 0 0.5 0.5 12 - -");
+}
+
+#[test]
+fn codes_are_compared_across_files_and_in_an_analysis() {
+    let files = [("a.csv", "y,site 1,07 0,08"), ("b.csv", "y,site 1,9 0,7")];
+    let own = |name| format!("dataset {name} {{ read \"{name}.csv\", variables {{ site = category(site) }} }}\n");
+    for lines in [dataset("read \"a.csv\", read \"b.csv\"", "category(site)"), own("a") + &own("b") + &asking("site")] {
+        assert!(refusal(&lines, &files).contains("holds 07 in a.csv and 7 in b.csv"), "{lines}");
+    }
+    let study = "dataset a { read \"a.csv\", rename SITE_NO to site }
+        outcome ill { positive = y == 1 }
+        model old = risk(0.5)
+        analysis people = characteristics(by = site)";
+    let project = Project::new(study).file("a.csv", "y,SITE_NO\n1,07\n0,7\n");
+    project.refuse("check .", "{ text = [\"SITE_NO\"] }");
+}
+
+#[test]
+fn codes_too_long_for_a_number_make_no_groups() {
+    // 2^53 + 1 has no number of its own, and is read as 2^53.
+    let files = [("a.csv", "y,home 1,9007199254740992 0,9007199254740993")];
+    assert!(refusal("survey { cluster = home }", &files).contains("more digits than a number can keep"));
 }

@@ -68,9 +68,9 @@ fn summaries_have_their_types() {
 #[test]
 fn dates_count_days_from_1970() {
     // 45 years with 11 leap days, and 30 days.
-    assert_eq!(lang::parse_date("2015-01-31"), Some(45.0 * 365.0 + 11.0 + 30.0));
-    assert_eq!(lang::parse_date("1969-12-31"), Some(-1.0));
-    assert_eq!(["2015-02-30", "20150131", "31/01/2015"].map(lang::parse_date), [None; 3]);
+    assert_eq!(lang::dates::parse("2015-01-31"), Some(45.0 * 365.0 + 11.0 + 30.0));
+    assert_eq!(lang::dates::parse("1969-12-31"), Some(-1.0));
+    assert_eq!(["2015-02-30", "20150131", "31/01/2015"].map(lang::dates::parse), [None; 3]);
 }
 
 #[test]

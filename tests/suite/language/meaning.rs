@@ -213,3 +213,50 @@ fn keywords_may_name_columns_and_declarations_come_in_any_order() {
     let reversed: Vec<_> = SMALLEST.lines().rev().collect();
     assert_eq!(meaning(&compile(&reversed.join("\n"))), meaning(&with("")));
 }
+
+#[test]
+fn datasets_that_a_test_line_names_come_last() {
+    for (condition, expected) in [
+        (r#"dataset == "a""#, "b d a"),
+        (r#"dataset != "d""#, "d a b"),
+        (r#"not dataset == "d""#, "d a b"),
+        (r#"not (dataset != "a")"#, "b d a"),
+        (r#"dataset not in ["b", "d"]"#, "b d a"),
+        (r#"not (dataset in ["b", "d"] or age < 18)"#, "b d a"),
+        (r#"not not dataset in ["b"] and age > 18"#, "a d b"),
+        ("not home", "d a b"),
+        ("home == false", "d a b"),
+        ("age > 18", "a b d"),
+    ] {
+        let study = with(&format!(
+            "dataset b {{ read \"b\" }}\ndataset a {{ read \"a\" }}\nvariables {{ home = dataset == \"d\" }}
+            split {{ test held = {condition} }}"
+        ));
+        let names: Vec<_> = study.datasets.iter().map(|dataset| dataset.name.as_str()).collect();
+        assert_eq!(names.join(" "), expected, "{condition}");
+    }
+}
+
+#[test]
+fn a_constant_means_what_it_would_in_a_row() {
+    for (value, expected) in [
+        ("abs(-2) + log10(1000) + expit(0)", "5.5"),
+        ("sum(1, 2) * mean(1, 2) + count(1 < 2, 2 < 1)", "5.5"),
+        ("min(3, 2) - max(-3, -2) + round(-2.5)", "1"),
+        (r#"days("2016-02-28", "2016-03-01") + year("2016-02-28")"#, "2018"),
+        (r#"max(date("2015-01-31"), date("1969-12-31"))"#, "2015-01-31"),
+        (r#"date("2015-01-31") in ["2015-01-31"]"#, "true"),
+        (r#""a" != "b" and not "a" == "b""#, "true"),
+        ("unknown or true", "true"),
+        ("1 / 0 > 1 and false", "false"),
+        ("6.0999999 >= 6.1", "true"),
+    ] {
+        assert_eq!(with(&format!("let x = {value}\nstudy \"{{x}}\"")).title.unwrap(), expected, "{value}");
+    }
+}
+
+#[test]
+fn names_of_files_differ_in_more_than_the_form_of_a_letter() {
+    let errors = super::try_compile(&format!("{}model σ = logistic()\nmodel ς = logistic()", super::SMALLEST));
+    assert!(errors.unwrap_err()[0].message.contains("differ only by letter case"));
+}

@@ -20,7 +20,7 @@ fn labels_and_declared_missing_values_are_honoured() {
         let expected = "age: 34 51 _ _; ward: 'A' _ 'café' _; sex: Female=2 Male=1 Female=2 _; pain: 0 3 10 3";
         assert_eq!(table(Ok(sheet)), format!("{expected}; seen: {DAY} {DAY} {DAY} {DAY}"), "{name}");
         assert_eq!(table(open(name, r#""missing": 3"#, &only(&["pain"]))), "pain: None=0 _ Worst=10 _");
-        assert_eq!(read::header(&fixture(name), &Settings::default()).unwrap(), ["age", "ward", "sex", "pain", "seen"]);
+        assert_eq!(open(name, "", &only(&[])).unwrap().header, ["age", "ward", "sex", "pain", "seen"]);
     }
     let missing = whole("patients.sav", "").unwrap().missing;
     assert_eq!((missing["age"]["997"], missing["ward"]["X"]), (1, 1));

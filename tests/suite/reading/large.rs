@@ -52,7 +52,6 @@ fn batches_hold_each_row_once_and_can_be_stopped() {
         Err(Box::<dyn std::error::Error>::from("enough"))
     });
     assert_eq!((calls, stopped.unwrap_err().to_string()), (1, "enough".to_owned()));
-    assert_eq!(read::header(file.path(), &settings).unwrap(), ["n", "note", "height", "half"]);
 }
 
 #[test]

@@ -206,3 +206,16 @@ fn a_journal_finds_files_by_name_and_hash_alone() {
     assert_eq!(ages(&journal(false), &authors).unwrap().rows, 2);
     refused(ages(&journal(false), "b.csv"), &["do not give one hash"]);
 }
+
+#[test]
+fn what_a_check_downloads_is_private_and_hidden_from_git() {
+    let (url, server) = serve(vec![answer(200, DATA)]);
+    let study = format!("dataset a {{ read {url:?} }}\noutcome old {{ positive = age > 50 }}\nmodel even = risk(0.5)");
+    let project = crate::project::Project::new(&study);
+    let said = project.command("check .").env_remove("PRESPEC_MIRROR").env("PRESPEC_CACHE", "cache").output().unwrap();
+    assert!(project.path(&format!("cache/downloads/{SHA256}")).exists(), "{said:?}");
+    server.join().unwrap();
+    assert_eq!(project.read("cache/.gitignore"), "*\n");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(project.path("cache")).unwrap()) & 0o077, 0);
+}

@@ -4,10 +4,13 @@ use arrow::array::{Array, AsArray};
 use arrow::compute::{CastOptions, cast_with_options};
 use arrow::datatypes::{DataType, Float32Type, Float64Type, Int64Type, TimeUnit};
 
-use crate::data::read::cells::{self, Cells};
-use crate::data::read::typed::{SECONDS_A_DAY, Values};
+use super::precision;
+use crate::data::Column;
+use crate::data::read::cells::Cells;
+use crate::data::read::encoding::DECODED;
+use crate::data::read::typed::Values;
 use crate::data::read::{Error, Result};
-use crate::data::{Column, precision};
+use crate::lang::dates::SECONDS_A_DAY;
 
 /// An empty column for values of this type.
 pub fn values(kind: &DataType) -> Values {
@@ -19,7 +22,7 @@ pub fn values(kind: &DataType) -> Values {
         Type::Null | Type::Time32(_) | Type::Time64(_) | Type::Duration(_) => Values::Numbers(Vec::new()),
         kind if kind.is_numeric() => Values::Numbers(Vec::new()),
         Type::Utf8 | Type::LargeUtf8 | Type::Utf8View | Type::Binary | Type::LargeBinary | Type::BinaryView => {
-            Values::Texts(Cells::default(), cells::DECODED)
+            Values::Texts(Cells::default(), DECODED)
         }
         other => Values::Other(other.to_string()),
     }

@@ -1,4 +1,5 @@
 //! CSV and its relatives: cells between delimiters, in quotes where they hold one.
+//! The csv crate accepts a quotation mark that is left open, and its reader cannot be divided among threads.
 
 use std::collections::BTreeMap;
 

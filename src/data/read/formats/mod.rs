@@ -4,6 +4,7 @@ mod arrays;
 mod delimited;
 mod fixed;
 mod parquet;
+mod precision;
 mod sas;
 mod spss;
 mod stata;

@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 
 use sas7bdat::{CellValue, Dataset, LogicalType, MojibakePolicy, StringDecodeOptions, TemporalDecodeOptions};
 
-use super::Format;
-use crate::data::precision;
-use crate::data::read::cells::{self, Cells};
-use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
+use super::{Format, precision};
+use crate::data::read::cells::Cells;
+use crate::data::read::encoding::DECODED;
+use crate::data::read::typed::{self, Values, Variable};
 use crate::data::read::{Error, Input, Request, Result, Sheet};
+use crate::lang::dates::SECONDS_A_DAY;
 
 pub const FORMAT: Format = Format {
     name: "sas7bdat",
@@ -63,7 +64,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
         let typed = |number| as_typed(number, column.physical_width);
         let numbers = |cells: Cells| cells.into_numbers(|slot| slot.number().map_or(f64::NAN, typed));
         let values = match column.logical_type {
-            LogicalType::String | LogicalType::Bytes => Values::Texts(cells, cells::DECODED),
+            LogicalType::String | LogicalType::Bytes => Values::Texts(cells, DECODED),
             LogicalType::Date => Values::Since1960(numbers(cells), 1.0),
             LogicalType::DateTime => Values::Since1960(numbers(cells), SECONDS_A_DAY),
             LogicalType::Integer | LogicalType::Float | LogicalType::Time => Values::Numbers(numbers(cells)),

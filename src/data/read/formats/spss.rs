@@ -6,9 +6,10 @@ use ambers::{MissingSpec, Value};
 
 use super::{Format, arrays};
 use crate::data::Column;
-use crate::data::read::cells::{self, Tally};
-use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
+use crate::data::read::missing::{self, Tally};
+use crate::data::read::typed::{self, Values, Variable};
 use crate::data::read::{Error, Input, Request, Result, Sheet};
+use crate::lang::dates::SECONDS_A_DAY;
 
 pub const FORMAT: Format = Format {
     name: "spss",
@@ -87,7 +88,7 @@ fn blank(values: &mut [f64], declared: &[MissingSpec], stored: impl Fn(f64) -> f
             MissingSpec::StringValue(_) => false,
         };
         if declared.iter().any(covers) {
-            cells::count(missing, &number.to_string());
+            missing::count(missing, &number.to_string());
             *value = f64::NAN;
         }
     }

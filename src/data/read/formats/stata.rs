@@ -12,11 +12,12 @@ use dta::stata::dta::value_label_table::ValueLabelTable;
 use dta::stata::dta::variable_type::VariableType;
 use dta::stata::temporal::TemporalKind;
 
-use super::Format;
-use crate::data::precision;
-use crate::data::read::cells::{self, Cells};
-use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
+use super::{Format, precision};
+use crate::data::read::cells::Cells;
+use crate::data::read::encoding::DECODED;
+use crate::data::read::typed::{self, Values, Variable};
 use crate::data::read::{Error, Input, Request, Result, Sheet};
+use crate::lang::dates::SECONDS_A_DAY;
 
 pub const FORMAT: Format = Format {
     name: "stata",
@@ -142,7 +143,7 @@ fn read(input: &mut Input, request: Request) -> Result<Sheet> {
         }
         let values = match (variable.variable_type(), TemporalKind::from_format(&variable.format().replace("%-", "%")))
         {
-            (VariableType::FixedString(_), _) => Values::Texts(stored.texts, cells::DECODED),
+            (VariableType::FixedString(_), _) => Values::Texts(stored.texts, DECODED),
             (VariableType::LongString, _) => Values::Texts(stored.texts, request.options.encoding),
             _ if variable.format().starts_with("%tcHH") => Values::Numbers(
                 stored.numbers.iter().map(|milliseconds| (milliseconds / 1000.0).rem_euclid(SECONDS_A_DAY)).collect(),

@@ -7,10 +7,11 @@ use std::ops::RangeInclusive;
 use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, XlsbError, XlsxError};
 
 use super::Format;
+use crate::data::read::encoding::DECODED;
 use crate::data::read::input::{HELD_LIMIT, MOST_HELD};
 use crate::data::read::text::{self, Cell, Layout, Row, SAMPLE_ROWS, Table};
-use crate::data::read::typed::SECONDS_A_DAY;
-use crate::data::read::{Cause, Error, Extent, Request, Result, Sheet, cells};
+use crate::data::read::{Cause, Error, Request, Result, Sheet};
+use crate::lang::dates::SECONDS_A_DAY;
 
 pub const FORMAT: Format = Format {
     name: "workbook",
@@ -18,12 +19,12 @@ pub const FORMAT: Format = Format {
     extensions: &["xlsx", "xlsm", "xlsb", "xls", "ods"],
     signature: Some(|start| start.starts_with(b"PK\x03\x04") || start.starts_with(b"\xd0\xcf\x11\xe0")),
     options: &[text::OPTIONS, &["sheet", "range"]],
-    read: |input, request, extent| super::guarded(|| read(&input.whole()?, request, extent)),
+    read: |input, request, _| super::guarded(|| read(&input.whole()?, request)),
 };
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
-fn read(bytes: &[u8], request: Request, extent: Extent) -> Result<Sheet> {
+fn read(bytes: &[u8], request: Request) -> Result<Sheet> {
     let options = request.options;
     check_archive(bytes)?;
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| Cause::NoWorkbook)?;
@@ -43,10 +44,7 @@ fn read(bytes: &[u8], request: Request, extent: Extent) -> Result<Sheet> {
     let filled = rows().filter(|(_, row)| !row.iter().all(|content| content.cell().is_empty()));
     let start: Vec<_> = filled.skip_while(above).take(SAMPLE_ROWS).collect();
     let sample = start.iter().map(|(number, row)| Row { number: *number, cells: as_cells(row) });
-    let layout = Layout::new(&sample.collect::<Vec<_>>(), None, cells::DECODED, request)?;
-    if let Extent::Header = extent {
-        return Ok(Sheet::new(&layout.names, 0));
-    }
+    let layout = Layout::new(&sample.collect::<Vec<_>>(), None, DECODED, request)?;
     let columns: Vec<_> = layout.wanted.iter().map(|&(at, _)| ((span.start + at) as u32, &layout.names[at])).collect();
     let last_row = options.last_row.unwrap_or(usize::MAX).min(top as usize + grid.height());
     check_formulas(&mut book, &name, &grid, layout.first_row..=last_row, &columns)?;

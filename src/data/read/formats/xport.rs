@@ -3,11 +3,12 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::Format;
-use crate::data::precision;
-use crate::data::read::cells::{self, Cells};
-use crate::data::read::typed::{self, SECONDS_A_DAY, Values, Variable};
-use crate::data::read::{Cause, Error, Extent, Input, Request, Result, Sheet, input};
+use super::{Format, precision};
+use crate::data::read::cells::Cells;
+use crate::data::read::encoding::decode;
+use crate::data::read::typed::{self, Values, Variable};
+use crate::data::read::{Cause, Error, Input, Request, Result, Sheet, input};
+use crate::lang::dates::SECONDS_A_DAY;
 
 pub const FORMAT: Format = Format {
     name: "xport",
@@ -15,7 +16,7 @@ pub const FORMAT: Format = Format {
     extensions: &["xpt", "xport", "xpt5", "xpt8"],
     signature: Some(|start| kind(start).is_some_and(|kind| kind.starts_with(b"LIB"))),
     options: &[&["encoding"]],
-    read,
+    read: |input, request, _| read(input, request),
 };
 
 const RECORD: usize = 80;
@@ -29,16 +30,13 @@ struct Field {
     span: Range<usize>,
 }
 
-fn read(input: &mut Input, request: Request, extent: Extent) -> Result<Sheet> {
+fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let (fields, declared_rows) = headers(input)?;
     let encoding = request.options.encoding;
     let texts: Vec<&[u8]> = fields.iter().map(|f| &f.name[..]).chain(fields.iter().map(|f| &f.label[..])).collect();
-    let texts = cells::decode(&texts, encoding);
+    let texts = decode(&texts, encoding);
     let (names, labels) = texts.split_at(fields.len());
     let names = &request.respelled(names)?;
-    if let Extent::Header = extent {
-        return Ok(Sheet::new(names, 0));
-    }
     let positions = request.positions(names)?;
     let mut columns: Vec<(Vec<f64>, Cells)> = positions.iter().map(|_| Default::default()).collect();
     let width = fields.iter().map(|field| field.span.len()).sum();

@@ -1,8 +1,8 @@
-//! The spellings of dates.
+//! The spellings of dates. jiff parses by a given format, and a file gives none.
 
-use jiff::civil::{Date, Time, date};
+use jiff::civil::{Date, Time};
 
-use crate::data::read::typed::SECONDS_A_DAY;
+use crate::lang::dates::{SECONDS_A_DAY, days};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DateOrder {
@@ -36,11 +36,6 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// Days since 1970-01-01.
-fn days(year: i16, month: i8, day: i8) -> Option<f64> {
-    Some((Date::new(year, month, day).ok()?.duration_since(date(1970, 1, 1)).as_hours() / 24) as f64)
-}
-
 impl Written {
     pub fn parse(text: &str) -> Option<Self> {
         let (first, rest) = part(text)?;
@@ -67,7 +62,7 @@ impl Written {
         let swap = self.either_order && order == DateOrder::DayFirst;
         let (month, day) = if swap { (self.pair.1, self.pair.0) } else { self.pair };
         // Excel's calendar has this day and no other calendar does, so it is missing.
-        let days = if (year, month, day) == (1900, 2, 29) { f64::NAN } else { days(year, month, day)? };
+        let days = if (year, month, day) == (1900, 2, 29) { f64::NAN } else { days(Date::new(year, month, day).ok()?) };
         Some((days * SECONDS_A_DAY + self.seconds) / SECONDS_A_DAY)
     }
 }

@@ -6,10 +6,12 @@ use super::dates::{DateOrder, Written};
 use super::layout::{Layout, Reading};
 use super::numbers::{self, Mark};
 use super::table::Collected;
-use crate::data::read::cells::{self, Cells, Codes, Slot, Tally};
+use crate::data::Column;
+use crate::data::read::cells::{Cells, Slot};
 use crate::data::read::error::excerpt;
+use crate::data::read::missing::{self, Codes, Tally};
 use crate::data::read::{Cause, Error, Request, Result};
-use crate::data::{Column, Levels};
+use crate::lang::as_truth;
 
 const USUALLY_MISSING: [&str; 7] = ["", "NA", "NaN", "nan", ".", "#N/A", "#NULL!"];
 /// More distinct values than this with one unit are measurements, not categories such as doses.
@@ -82,13 +84,13 @@ pub fn column(
     } else if judged && let Some(days) = as_dates(&words, habits, layout, request)? {
         Column::Date(source.numbers(&words, &days))
     } else if judged && let Some(truths) = words.iter().map(|w| Some(truth(w)? as f64)).collect::<Option<Vec<_>>>() {
-        Column::Logical(source.numbers(&words, &truths).iter().map(|x| (!x.is_nan()).then_some(*x == 1.0)).collect())
+        Column::Logical(source.numbers(&words, &truths).into_iter().map(as_truth).collect())
     } else {
         if judged {
             refuse_units(&words)?;
         }
         let kept = |text: &str| !text.is_empty() && request.options.keep.iter().any(|kept| kept == text);
-        Column::Text(source.levels(|text| (!usual(text) || kept(text)) && !codes.has_text(text)))
+        Column::Text(source.cells.levels(&texts, |text| !usual(text) || kept(text), &codes, &mut source.missing))
     };
     Ok((column, source.missing))
 }
@@ -182,29 +184,10 @@ impl Source<'_> {
             Slot::Empty => f64::NAN,
             Slot::Number(number) => self.codes.filter(number, &mut self.missing),
             Slot::Text(text) if meaning[text].is_nan() => {
-                cells::count(&mut self.missing, &self.texts[text].0);
+                missing::count(&mut self.missing, &self.texts[text].0);
                 f64::NAN
             }
             Slot::Text(text) => meaning[text],
         })
-    }
-
-    fn levels(&mut self, is_level: impl Fn(&str) -> bool) -> Levels {
-        let mut names: Vec<_> = self.texts.iter().map(|(text, _)| is_level(text).then(|| text.clone())).collect();
-        let mut position = |slot| match slot {
-            Slot::Empty => None,
-            Slot::Text(text) if names[text].is_none() => {
-                cells::count(&mut self.missing, &self.texts[text].0);
-                None
-            }
-            Slot::Text(text) => Some(text),
-            Slot::Number(number) if self.codes.filter(number, &mut self.missing).is_nan() => None,
-            Slot::Number(key) => {
-                names.push(Some(key.to_string()));
-                Some(names.len() - 1)
-            }
-        };
-        let rows = self.cells.slots().map(|slot| position(slot).map_or(Levels::MISSING, |at| at as u32)).collect();
-        cells::sorted_levels(&names, rows)
     }
 }

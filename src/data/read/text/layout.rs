@@ -6,8 +6,9 @@ use encoding_rs::Encoding;
 
 use super::Cell;
 use super::numbers::{self, Mark};
+use crate::data::read::encoding::decode;
 use crate::data::read::error::excerpt;
-use crate::data::read::{Cause, Request, Result, cells, options};
+use crate::data::read::{Cause, Request, Result, options};
 
 pub const SAMPLE_ROWS: usize = 200;
 
@@ -100,7 +101,7 @@ fn states_delimiter(row: &Row) -> bool {
 
 pub fn texts<'a>(cells: impl Iterator<Item = &'a Cell<'a>>, encoding: Option<&'static Encoding>) -> Vec<String> {
     let texts: Vec<_> = cells.map(Cell::text).collect();
-    cells::decode(&texts.iter().map(|text| &**text).collect::<Vec<_>>(), encoding)
+    decode(&texts.iter().map(|text| &**text).collect::<Vec<_>>(), encoding)
 }
 
 /// The fullest row above the first numbers. A wrong choice cannot pass unseen: the study's

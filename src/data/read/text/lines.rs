@@ -9,7 +9,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use rayon::prelude::*;
 
 use super::{Cell, Layout, Mark, Row, SAMPLE_ROWS, Table};
-use crate::data::read::{Cause, Extent, Input, Request, Result, Sheet, cells};
+use crate::data::read::encoding::DECODED;
+use crate::data::read::{Cause, Extent, Input, Request, Result, Sheet};
 
 const BLOCK: usize = 1 << 20;
 const LONGEST_ROW: usize = 16 << 20;
@@ -74,7 +75,7 @@ impl<'a> Lines<'a> {
         let length = input.length;
         let mut decoder = DecodeReaderBytesBuilder::new();
         let stream = decoder.encoding(request.options.encoding).utf8_passthru(true).strip_bom(true).build(input);
-        let encoding = encoding.and(cells::DECODED);
+        let encoding = encoding.and(DECODED);
         let mut lines =
             Self { stream: Box::new(stream), encoding, pending: Vec::new(), spare: Vec::new(), length, ended: false };
         lines.read_more()?;
@@ -129,9 +130,6 @@ impl<'a> Lines<'a> {
         each_row(start, splitter, |_, cells| cells.iter().all(Cell::is_empty))?;
         let usual_mark = splitter.decimal_points_are_usual().then_some(Mark::Point);
         let layout = Layout::new(&sample(start, splitter), usual_mark, self.encoding, request)?;
-        if let Extent::Header = extent {
-            return Ok(Sheet::new(&layout.names, 0));
-        }
         let mut table = Table::new(&layout);
         let last_row = request.options.last_row.unwrap_or(usize::MAX);
         let mut passed = 0;

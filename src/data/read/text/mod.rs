@@ -1,5 +1,8 @@
 //! Tables that people lay out and spell as they like: delimited text, fixed-width text and workbooks.
 //! `layout` finds the table, `table` collects its rows, and `judge` gives each column its type.
+//!
+//! csv-nose cannot stand in: it knows a title only by its number of cells, which a spreadsheet pads to the table's, and
+//! it has no footers, no runs of spaces, no workbooks, and no way to say that a type or a decimal mark is in doubt.
 
 mod dates;
 mod judge;

@@ -42,6 +42,12 @@ pub fn whole(text: &[u8]) -> Option<f64> {
     exact.then(|| text.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')) as f64)
 }
 
+/// How many zeros stand before the number's own first digit: two in `007`, and none in `0` or `0.5`.
+#[inline]
+pub fn leading_zeros(text: &[u8]) -> usize {
+    text.windows(2).take_while(|pair| pair[0] == b'0' && pair[1].is_ascii_digit()).count()
+}
+
 /// A number as people write it, with separators between thousands or a typographic minus.
 pub fn written(text: &str, mark: Mark) -> Option<f64> {
     let (decimal, thousands) = mark.bytes();

@@ -37,6 +37,8 @@ pub struct Collected {
     /// The first row of each of the first few distinct numbers: enough to name one that is no missing code.
     pub numbers: Vec<(f64, usize)>,
     pub habits: Habits,
+    /// As in `Sheet::padded`.
+    padded: Vec<(f64, usize)>,
 }
 
 impl Collected {
@@ -116,6 +118,9 @@ impl<'a> Table<'a> {
                 Some(number) => {
                     column.note_number(number, row);
                     column.cells.push_number(number);
+                    if let zeros @ 1.. = numbers::leading_zeros(cell.raw()) {
+                        column.padded.push((number, zeros));
+                    }
                 }
                 None => column.cells.push_text(&cell.text(), row),
             }
@@ -140,6 +145,7 @@ impl<'a> Table<'a> {
         Sheet::check_size(self.rows, self.columns.len())?;
         for (column, more) in self.columns.iter_mut().zip(&other.columns) {
             column.cells.append(&more.cells, offset);
+            column.padded.extend(&more.padded);
             more.numbers.iter().for_each(|&(number, row)| column.note_number(number, row + offset));
         }
         if other.last_sure > 0 {
@@ -211,6 +217,7 @@ impl<'a> Table<'a> {
         for (&(position, reading), column) in layout.wanted.iter().zip(&mut self.columns) {
             let name = &layout.names[position];
             sheet.add(name, judge::column(column, name, reading, layout, request), request)?;
+            sheet.padded.extend((!column.padded.is_empty()).then(|| (name.clone(), mem::take(&mut column.padded))));
         }
         Ok(sheet)
     }

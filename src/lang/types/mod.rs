@@ -12,15 +12,15 @@
 //!   coded one.
 //! - `Type::Unknown` fits anything, and a category with no levels has levels that are not yet known.
 
+mod comparison;
+
 use std::borrow::Cow;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::print::{Precedence, quoted};
+use super::print::quoted;
 use super::problem::{self, Problems};
-use super::suggest::nearest;
-use super::words::list;
-use super::{Expression, Function, Literal, Node, Operator, Type, band_names, parse_date};
+use super::{Expression, Function, Literal, Node, Operator, Type, band_names};
 
 pub type Types = IndexMap<String, Type>;
 
@@ -190,27 +190,13 @@ impl<'a> Typer<'a, '_> {
     }
 
     fn binary(&mut self, operator: Operator, left: &Expression, right: &Expression) -> Type {
-        match operator.precedence() {
-            Precedence::Or | Precedence::And => {
+        match operator {
+            Operator::Or | Operator::And => {
                 self.condition(left);
                 self.condition(right)
             }
-            Precedence::Comparison => {
-                let found = self.check(left);
-                if let Node::Column(name) = &right.node
-                    && self.header.is_some()
-                    && !self.columns.contains_key(name)
-                    && found.levels().is_some_and(|levels| levels.contains(name))
-                {
-                    self.problems.add(problem::unquoted_level(right.span, name, quoted(name)));
-                    return Type::Logical;
-                }
-                let types = (found, self.check(right));
-                let (left, right) = ((left, &*types.0), (right, &*types.1));
-                match left.0.literal() {
-                    Some(_) if right.0.literal() != Some(&Literal::Missing) => self.compare(operator, right, left),
-                    _ => self.compare(operator, left, right),
-                }
+            _ if operator.compares() => {
+                self.comparison(operator, left, right);
                 Type::Logical
             }
             _ => {
@@ -218,42 +204,6 @@ impl<'a> Typer<'a, '_> {
                 self.number(right)
             }
         }
-    }
-
-    /// Where only one side is a written value, it is the second.
-    fn compare(&mut self, operator: Operator, (value, found): (&Expression, &Type), other: (&Expression, &Type)) {
-        let (span, both) = (other.0.span, value.span.to(other.0.span));
-        let ordered = !matches!(operator, Operator::Equal | Operator::Unequal);
-        let problem = match (found, other.1, other.0.literal()) {
-            _ if self.problems.is_full() => return,
-            (_, _, Some(Literal::Missing)) => problem::compared_with_unknown(both, value),
-            (Type::Unknown, ..) | (_, Type::Unknown, _) | (Type::Date, Type::Date, _) => return,
-            (Type::Date, _, Some(Literal::Text(text))) if parse_date(text).is_some() => return,
-            (Type::Date, _, Some(Literal::Text(_))) => problem::bad_date(span, other.0),
-            (Type::Category { .. } | Type::Text { .. }, ..) if ordered => problem::unordered(both, value, found.noun()),
-            (_, Type::Category { .. }, _) if ordered => problem::unordered(both, other.0, other.1.noun()),
-            (Type::Logical, _, Some(Literal::Number(number))) if *number != 0.0 && *number != 1.0 => {
-                problem::logical_with_number(both, value, number)
-            }
-            (Type::Number, _, Some(Literal::Logical(_))) => problem::not_a_condition(both, value, found.noun(), "== 1"),
-            _ if found.is_numeric() && other.1.is_numeric() => return,
-            (Type::Category { levels, .. } | Type::Text { values: levels }, _, Some(written)) => {
-                let text = written.plain();
-                let fits = levels.is_empty() || value.literal().is_some() || levels.contains(&text);
-                if fits && matches!(written, Literal::Text(_)) {
-                    return;
-                }
-                let choices = list(levels.iter().map(|level| quoted(level)).collect(), "and");
-                let problem = problem::unknown_level(span, value, written, choices);
-                match nearest(&text, levels.iter().map(String::as_str)) {
-                    Some(near) => problem.hint(format!("did you mean {}?", quoted(near))),
-                    None => problem,
-                }
-            }
-            _ if found.levels().is_some() && other.1.levels().is_some() => return,
-            _ => problem::incomparable(both, value, found.noun(), other.0, other.1.noun()),
-        };
-        self.problems.add(problem);
     }
 
     /// The type of a choice among these values.

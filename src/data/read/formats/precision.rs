@@ -21,19 +21,3 @@ fn shortest(stored: f64, middle: f64, is_stored_alike: impl Fn(f64) -> bool) -> 
     let scales = std::iter::successors(Some(10.0), |scale| Some(scale * 10.0)).take(22);
     scales.map(|scale| (middle * scale).round() / scale).find(|&decimal| is_stored_alike(decimal)).unwrap_or(stored)
 }
-
-/// Whether two numbers are equal, or one is what a short decimal becomes in single precision and the other is that
-/// decimal. Exports hand on such numbers with no sign of their origin, printed to eight digits or more.
-#[inline]
-pub fn same(one: f64, other: f64) -> bool {
-    one == other || (one - other).abs() <= one.abs() * 2e-7 && (is_trace_of(one, other) || is_trace_of(other, one))
-}
-
-#[cold]
-fn is_trace_of(trace: f64, typed: f64) -> bool {
-    let printed = |number: f64, digits: usize| format!("{number:.*e}", digits - 1).parse::<f64>();
-    let single = f64::from(typed as f32);
-    typed.fract() != 0.0
-        && printed(typed, 6) == Ok(typed)
-        && (8..=17).any(|digits| printed(single, digits) == Ok(trace))
-}

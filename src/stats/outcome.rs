@@ -38,6 +38,12 @@ impl Outcome {
         }
     }
 
+    /// Whether the row was lost before the horizon, so that its state there is unknown.
+    pub fn is_censored(&self, row: usize) -> bool {
+        let Self::TimeToEvent { time, status, horizon } = self else { return false };
+        status[row] == Status::Censored && time[row] < *horizon
+    }
+
     /// `is_event` for each row.
     pub fn cases(&self) -> Vec<bool> {
         (0..self.rows()).map(|row| self.is_event(row)).collect()

@@ -19,7 +19,7 @@ pub struct FollowUp {
 impl FollowUp {
     /// `None` for a binary outcome.
     pub fn new(outcome: &Outcome, weight: &[f64]) -> Option<Self> {
-        let Outcome::TimeToEvent { time, status, horizon } = outcome else { return None };
+        let Outcome::TimeToEvent { time, status, .. } = outcome else { return None };
         let rows = rising(time, weight);
         let mut end = 0;
         let span = |tie: &[u32]| {
@@ -29,10 +29,7 @@ impl FollowUp {
         Some(Self {
             status: select(status, &rows),
             times: ties(&rows, time).map(span).collect(),
-            lost: rows
-                .iter()
-                .map(|&row| f64::from(status[row as usize] == Status::Censored && time[row as usize] < *horizon))
-                .collect(),
+            lost: rows.iter().map(|&row| f64::from(outcome.is_censored(row as usize))).collect(),
             all_rows: weight.len(),
             rows,
         })

@@ -4,12 +4,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::shared::words::{self, when};
-use super::shared::{Assessed, Fields, MODELS, SCENARIO, interval, risk_entries, varying};
+use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, interval, risk_entries, varying};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Run, Task};
 use crate::lang::{Diagnostic, Study, counted};
 use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
-use crate::schema::Fallback::{Absent, Logical, Number};
+use crate::schema::Fallback::{Logical, Number};
 use crate::schema::{Declaration, Kind, Setting, Settings};
 use crate::stats::calibration::{Smooth, equal_bins, fixed_bins, smooth};
 use crate::stats::{Bin, Estimate, Metric, Predictions, Undefined};
@@ -21,10 +21,9 @@ pub const ANALYSIS: Analysis = Analysis {
         summary: "calibration in groups of risk and as a smooth curve",
         settings: &[
             MODELS,
-            Setting::new(
+            Setting::optional(
                 "width",
                 Kind::Within(0.001, 1.0),
-                Absent,
                 "the width of each group of risk, or else groups of equal size",
             ),
             Setting::new(
@@ -186,7 +185,7 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry]) -> String {
         &words::origin(study, entries),
         "The smooth curve is a logistic regression of the outcome on a restricted cubic spline of the logit of risk, with \
          a pointwise 95% band. The mean error is the mean distance between a participant's predicted risk and that curve.",
-        when(words::has_time(study), "Observed risk was taken at the horizon, allowing for censoring."),
+        when(study.has_time(), "Observed risk was taken at the horizon, allowing for censoring."),
         when(
             settings.logical("raw"),
             "A model that was calibrated is shown both before (raw) and after its calibration.",
@@ -204,7 +203,7 @@ fn present(Tables { bins, summary, smooth }: Tables, method: String) -> results:
         values: vec![interval("", 3)],
         note: None,
     };
-    let panel = varying(&summary, &["partition", "scenario", "model"]);
+    let panel = apart(&summary);
     let (series, x, y) =
         ("{stage}".to_owned(), Axis::new("predicted", "Predicted risk"), Axis::new("estimate", "Observed risk"));
     let points = Mark::Points { series: series.clone(), x: x.clone(), y: y.clone(), diagonal: true };

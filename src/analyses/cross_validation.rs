@@ -76,7 +76,7 @@ fn present(rows: Vec<Row>, method: String) -> results::Analysis {
         section: varying(&rows, &["scenario"]),
         keys: vec![Heading::new("Model", "{model}")],
         across: Some("{metric}".to_owned()),
-        values: vec![Heading::new("", "{estimate:3} ({sd:3})").or("{estimate:3}")],
+        values: vec![folds::heading()],
         note: None,
     };
     results::Analysis {

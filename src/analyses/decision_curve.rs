@@ -41,8 +41,8 @@ struct Benefit {
 #[derive(Serialize, Deserialize)]
 struct Point {
     benefit: NetBenefit,
-    /// The cases and the other rows that the model flags.
-    flagged: [usize; 2],
+    /// The cases and the other rows that the model flags, and how many of the latter were censored.
+    flagged: [usize; 3],
 }
 
 impl Task for Benefit {
@@ -52,9 +52,11 @@ impl Task for Benefit {
     fn run(&self, inputs: &Inputs) -> Result<Self::Output, Failure> {
         let (predictions, observed) = (inputs.get(self.predictions)?, inputs.get(self.observed)?);
         let point = |benefit: NetBenefit| {
-            let mut flagged = [0; 2];
+            let mut flagged = [0; 3];
             for (row, &risk) in predictions.values.iter().enumerate() {
-                flagged[usize::from(!observed.outcome.is_event(row))] += usize::from(risk >= benefit.threshold);
+                let is_flagged = risk >= benefit.threshold;
+                flagged[usize::from(!observed.outcome.is_event(row))] += usize::from(is_flagged);
+                flagged[2] += usize::from(is_flagged && observed.outcome.is_censored(row));
             }
             Point { benefit, flagged }
         };
@@ -115,16 +117,17 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         .as_str(),
         "Net benefit is the share of true positives, less the share of false positives times the odds of the threshold.",
         when(words::is_weighted(study), "The shares were weighted."),
-        when(words::has_time(study), "The risk among those flagged was their cumulative incidence at the horizon."),
+        when(study.has_time(), "The risk among those flagged was their cumulative incidence at the horizon."),
         &words::origin(study, &entries),
     ]);
     Ok(Box::new(move |run| {
         let mut rows = Vec::new();
-        let mut add = |row: Row, strategy: &str, curve: &[Point], of: fn(&Point) -> (_, [usize; 2])| {
+        let mut add = |row: Row, strategy: &str, curve: &[Point], of: fn(&Point) -> (_, [usize; 3])| {
             for point in curve {
-                let (benefit, [cases, others]) = of(point);
+                let (benefit, [cases, others, censored]) = of(point);
                 let row = row.clone().with("strategy", strategy).with("threshold", point.benefit.threshold);
-                rows.push(row.point(benefit).with("_flagged_cases", cases).with("_flagged_others", others));
+                let row = row.point(benefit).with("_flagged_cases", cases).with("_flagged_others", others);
+                rows.push(row.with("_censored", censored));
             }
         };
         for partition in planned.chunks(entries.len()) {
@@ -138,8 +141,8 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
             let (curve, assessed) = &partition[0];
             let row = assessed.row(run)?.with("scenario", ()).with("model", ());
             // Like treating no one, this is an end of the curve, and tells only the partition's own counts.
-            add(row.clone(), "Treat all", &run.get(*curve)?, |point| (point.benefit.treat_all, [0; 2]));
-            add(row, "Treat none", &run.get(*curve)?, |_| (Ok(0.0), [0; 2]));
+            add(row.clone(), "Treat all", &run.get(*curve)?, |point| (point.benefit.treat_all, [0; 3]));
+            add(row, "Treat none", &run.get(*curve)?, |_| (Ok(0.0), [0; 3]));
         }
         Ok(present(rows, grid, method.clone()))
     }))

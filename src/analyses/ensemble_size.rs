@@ -131,7 +131,7 @@ fn present(rows: Vec<Row>, members: usize, method: String) -> results::Analysis 
         section: varying(&rows, &["scenario"]),
         keys: vec![Heading::new("Members", "{members:count}")],
         across: Some("{model}".to_owned()),
-        values: vec![Heading::new("", "{estimate:3} ({sd:3})").or("{estimate:3}")],
+        values: vec![folds::heading()],
         note: None,
     };
     let (x, y) = (Axis::new("members", "Members"), Axis::new("estimate", "Mean cross-validated AUC"));

@@ -1,15 +1,15 @@
 //! Differences between subgroups in calibration, in errors at the threshold and in ranking.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
+use super::shared::domains::{self, BY, Metrics, columns};
 use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, Group, MODELS, SCENARIO, apart, entries, interval, interval_chart};
-use super::subgroups::{BY, Metrics, domains};
 use super::{Analysis, Collect, Request};
 use crate::engine::{Failure, Ref, Run};
 use crate::lang::{Diagnostic, Study};
 use crate::results::{self, Chart, Heading, Row, View};
-use crate::schema::{Declaration, Fallback, Kind, Setting, Settings, Value};
+use crate::schema::{Declaration, Kind, Setting, Settings, Value};
 use crate::stats::{self, Draws, Estimate, Metric, select};
 use crate::tasks::{Entry, Planner, Reported};
 
@@ -20,10 +20,9 @@ pub const ANALYSIS: Analysis = Analysis {
         settings: &[
             MODELS,
             BY,
-            Setting::new(
+            Setting::optional(
                 "reference",
                 Kind::Map(&Kind::Text),
-                Fallback::Absent,
                 "for each variable the level that the others are held against, or else its largest group",
             ),
             SCENARIO,
@@ -43,10 +42,6 @@ struct Contrast<'a> {
     by: &'a str,
     reference: (Group, Ref<Metrics>),
     others: Vec<(Group, Ref<Metrics>)>,
-}
-
-fn columns(settings: &Settings) -> IndexSet<&str> {
-    settings.list("by").iter().filter_map(Value::text).collect()
 }
 
 fn references(settings: &Settings) -> IndexMap<&str, &str> {
@@ -69,7 +64,7 @@ impl<'a> Contrast<'a> {
         by: &'a str,
         stated: Option<&str>,
     ) -> Result<Self, Diagnostic> {
-        let mut others = domains(planner, assessed, by)?;
+        let mut others = domains::plan(planner, assessed, by)?;
         let groups = || others.iter().map(|(group, _)| group);
         if others.len() < 2 {
             let message = format!("`{by}` makes only one group in the partition `{}`", assessed.reported.name);
@@ -97,7 +92,9 @@ impl<'a> Contrast<'a> {
     fn rows(&self, assessed: &Assessed, label: &str, run: &Run) -> Result<Vec<Row>, Failure> {
         let (reference, mut rows) = (&self.reference.0, Vec::new());
         let cohort_rows = |group: &Group| select(&assessed.reported.partition.rows, &group.members);
-        let reference_events = assessed.reported.population.cohort.outcome.events(&cohort_rows(reference));
+        let (outcome, reference_rows) = (&assessed.reported.population.cohort.outcome, cohort_rows(reference));
+        let (reference_events, reference_censored) =
+            (outcome.events(&reference_rows), outcome.censored(&reference_rows));
         for (place, (metric, against)) in run.get(self.reference.1)?.iter().enumerate() {
             let mut family = Vec::new();
             for (group, metrics) in self.others.iter().filter(|_| METRICS.contains(metric)) {
@@ -107,6 +104,7 @@ impl<'a> Contrast<'a> {
                     .with("reference", reference.level.as_str())
                     .with("reference_n", reference.members.len())
                     .with("reference_events", reference_events)
+                    .with("_reference_censored", reference_censored)
                     .metric(*metric)
                     .with("value", own.estimate.ok())
                     .with("reference_value", against.estimate.ok());
@@ -178,7 +176,7 @@ fn method(settings: &Settings, study: &Study, entries: &[Entry], labels: &IndexM
             words::replicates(study)
         ),
         "They are not adjusted for their number.",
-        when(words::has_time(study), "Censoring was estimated within each group."),
+        when(study.has_time(), "Censoring was estimated within each group."),
         "Where groups differ in risk, a model that is calibrated in each will differ in sensitivity and specificity.",
     ])
 }

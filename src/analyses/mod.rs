@@ -3,7 +3,7 @@
 mod ablation;
 mod calibration;
 pub mod characteristics;
-mod compare;
+pub mod compare;
 mod cross_validation;
 mod decision_curve;
 mod ensemble_size;
@@ -14,7 +14,7 @@ mod missingness;
 mod odds_ratios;
 mod optimism;
 mod recalibration;
-mod refit;
+pub mod refit;
 pub mod sample_size;
 mod shap;
 mod shared;
@@ -22,8 +22,10 @@ mod subgroups;
 
 use indexmap::IndexMap;
 
+pub use shared::words::rounded;
+
 use crate::engine::{self, Failure, Run};
-use crate::lang::{Diagnostic, Span, Study};
+use crate::lang::{Diagnostic, Study};
 use crate::results;
 use crate::schema::{Declaration, Settings};
 use crate::tasks::Planner;
@@ -52,7 +54,7 @@ pub const ANALYSES: &[Analysis] = &[
 pub struct Analysis {
     pub declaration: Declaration,
     /// The kinds of task that are its own.
-    pub tasks: &'static [engine::Kind],
+    tasks: &'static [engine::Kind],
     /// Whether a blind run may do it, because it computes nothing from test outcomes.
     pub blind: bool,
     /// What can be refused without the data.
@@ -65,13 +67,19 @@ pub struct Analysis {
 pub struct Request<'a> {
     pub name: &'a str,
     pub settings: &'a Settings,
-    pub span: Span,
+
     /// For each key of the study's `columns`.
     pub labels: &'a IndexMap<String, String>,
 }
 
 /// Makes the result once the tasks have run. Its `kind` is filled in, and the study's label replaces its `title`.
 pub type Collect<'a> = Box<dyn Fn(&Run) -> Result<results::Analysis, Failure> + Send + Sync + 'a>;
+
+/// Every kind of task that an analysis may plan.
+pub fn kinds() -> impl Iterator<Item = engine::Kind> {
+    let own = ANALYSES.iter().flat_map(|analysis| analysis.tasks).copied();
+    own.chain([engine::Kind::of::<shared::domains::Domain>()])
+}
 
 pub fn find(name: &str) -> &'static Analysis {
     ANALYSES.iter().find(|analysis| analysis.declaration.name == name).expect("the study was checked against this list")

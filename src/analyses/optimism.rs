@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::shared::{Fields, MODELS, SCENARIO, apart, bootstrap, fit_row, fitted_entries, model_names, words};
+use super::shared::{Fields, MODELS, SCENARIO, Spread, apart, bootstrap, fit_row, fitted_entries, model_names, words};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
 use crate::lang::{Diagnostic, Study};
 use crate::learn::{every_row, folds, learners};
 use crate::results::{self, Heading, Row, View};
 use crate::schema::{Call, Declaration, Settings};
-use crate::stats::{self, Metric, Predictions, Undefined, describe};
+use crate::stats::{self, Metric, Predictions, Undefined};
 use crate::tasks::{Measure, Planner, Rows};
 
 pub const ANALYSIS: Analysis = Analysis {
@@ -111,12 +111,8 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
 }
 
 fn corrected(row: Row, metric: Metric, apparent: Result<f64, Undefined>, values: &[Result<f64, Undefined>]) -> Row {
-    let defined: Vec<f64> = values.iter().flatten().copied().collect();
-    let (equal, gaps) = (vec![1.0; defined.len()], values.len() - defined.len());
-    let optimism = describe::mean(&defined, &equal).filter(|_| gaps as f64 <= MOST_UNDEFINED * values.len() as f64);
-    let spread = optimism.and(describe::standard_deviation(&defined, &equal));
-    let gap = values.iter().find_map(|value| value.err());
-    let gap = gap.map(|reason| format!("it is undefined in {gaps} of {} replicates: {reason}", values.len()));
+    let Spread { count, mean, sd, reason } = Spread::new(values, "replicates");
+    let optimism = mean.filter(|_| (values.len() - count) as f64 <= MOST_UNDEFINED * values.len() as f64);
     let [low, high] = metric.range();
     row.metric(metric)
         .with("apparent", apparent.ok())
@@ -125,9 +121,9 @@ fn corrected(row: Row, metric: Metric, apparent: Result<f64, Undefined>, values:
             "estimate",
             apparent.ok().zip(optimism).map(|(apparent, optimism)| (apparent - optimism).clamp(low, high)),
         )
-        .with("simulation_se", spread.map(|spread| spread / (defined.len() as f64).sqrt()))
-        .with("replicates", defined.len())
-        .with("reason", apparent.err().map(|reason| reason.to_string()).or(gap))
+        .with("simulation_se", optimism.and(sd).map(|sd| sd / (count as f64).sqrt()))
+        .with("replicates", count)
+        .with("reason", apparent.err().map(|reason| reason.to_string()).or(reason))
 }
 
 fn present(rows: Vec<Row>, method: String) -> results::Analysis {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::shared::words::{self, when};
-use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, entries, interval, risk_entries};
+use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, entries, interval, risk_entries, without_risk};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
 use crate::kernels::Seed;
@@ -112,8 +112,7 @@ fn suited(settings: &Settings, study: &Study) -> Result<Vec<Entry>, Diagnostic> 
     }
     let entries = entries(settings, study, |kind| match kind {
         ModelKind::Learner(_) => Some(FITTED),
-        ModelKind::Score(_) => Some("is a score, and gives no probabilities"),
-        _ => None,
+        given => without_risk(given),
     })?;
     if words::has_best(&entries) {
         return Err(Diagnostic::error(None, format!("the best model {FITTED}")).hint("leave it out of this analysis"));
@@ -172,7 +171,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
 }
 
 fn scale(study: &Study) -> &'static str {
-    if words::has_time(study) { "complementary log-log" } else { "logit" }
+    if study.has_time() { "complementary log-log" } else { "logit" }
 }
 
 fn method(study: &Study, entries: &[Entry], folds: usize) -> String {
@@ -191,7 +190,7 @@ fn method(study: &Study, entries: &[Entry], folds: usize) -> String {
     words::paragraph([
         what.as_str(),
         when(
-            words::has_time(study),
+            study.has_time(),
             "The slope was the calibration slope, and the intercept made the mean risk equal the observed cumulative \
              incidence at the horizon.",
         ),

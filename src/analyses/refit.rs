@@ -1,13 +1,15 @@
 //! A model fitted again under the study's variants.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::shared::words::{self, when};
-use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, entries, interval, interval_chart, metric_tables};
+use super::shared::{
+    Assessed, Fields, MODELS, SCENARIO, apart, counted_keys, entries, interval, interval_chart, metric_tables,
+};
 use super::{Analysis, Collect, Request};
 use crate::lang::{Diagnostic, Study};
 use crate::learn::every_row;
-use crate::results::{self, Chart, Heading, Row, View};
+use crate::results::{self, ByModel, Chart, Estimate, Heading, Results, Row, View};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
 use crate::stats::Metric;
 use crate::tasks::{Entry, Planner, Population};
@@ -52,6 +54,20 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     }))
 }
 
+/// What the `refit` analyses give for one variant, laid out as the base study's `performance` is.
+pub fn performance(results: &Results, variant: &str) -> IndexMap<String, ByModel<IndexMap<String, Estimate>>> {
+    let mut performance = IndexMap::<String, ByModel<IndexMap<_, _>>>::new();
+    let refits = results.analyses.values().filter(|analysis| analysis.kind == ANALYSIS.declaration.name);
+    for row in refits.flat_map(|analysis| &analysis.rows).filter(|row| row["variant"] == variant) {
+        let [partition, scenario, model, metric] = ["partition", "scenario", "model", "metric"]
+            .map(|field| row[field].as_str().unwrap_or_default().to_owned());
+        let [estimate, se, lower, upper] = ["estimate", "se", "lower", "upper"].map(|field| row[field].as_f64());
+        let metrics = performance.entry(partition).or_default().entry(scenario).or_default().entry(model).or_default();
+        metrics.insert(metric, Estimate { estimate, se, lower, upper, reason: None });
+    }
+    performance
+}
+
 fn label<'a>(study: &'a Study, variant: &'a str) -> &'a str {
     study.variants[variant].label.as_deref().unwrap_or(variant)
 }
@@ -91,11 +107,7 @@ fn present(rows: Vec<Row>, cohorts: Vec<Row>, method: String) -> results::Analys
         caption: "Performance under each variant of the study, with 95% confidence intervals".to_owned(),
         table: Some("main".to_owned()),
         section: apart(&rows),
-        keys: vec![
-            Heading::new("Variant", "{variant}"),
-            Heading::new("n", "{n:count}"),
-            Heading::new("Events", "{events:count}"),
-        ],
+        keys: counted_keys(Heading::new("Variant", "{variant}"), "n"),
         across: Some("{metric}".to_owned()),
         values: vec![interval("", 3)],
         note: None,

@@ -9,7 +9,6 @@ use crate::data::{Cohort, Outcome, Partition, Role};
 use crate::lang::{Diagnostic, Study};
 use crate::learn::Term;
 use crate::results::{self, Heading, Row, View};
-use crate::schema::Fallback::Absent;
 use crate::schema::{Declaration, Kind, Setting, Settings};
 use crate::stats::sample_size::{self, Error, Expected, Frequency, SampleSize};
 use crate::tasks::{Entry, Planner, Population, Setup};
@@ -20,22 +19,19 @@ pub const ANALYSIS: Analysis = Analysis {
         summary: "Riley's minimum sample sizes for development and for validation",
         settings: &[
             MODELS,
-            Setting::new(
+            Setting::optional(
                 "expected_auc",
                 Kind::Between(0.5, 1.0),
-                Absent,
                 "the AUC that earlier work leads one to expect, or Harrell's C for a time to event",
             ),
-            Setting::new(
+            Setting::optional(
                 "expected_r_squared",
                 Kind::Between(0.0, 0.9),
-                Absent,
                 "the Cox–Snell R² expected in development, in place of the one that follows from the AUC",
             ),
-            Setting::new(
+            Setting::optional(
                 "prevalence",
                 Kind::Between(0.0, 1.0),
-                Absent,
                 "the share of cases that was planned for, or else each partition's own",
             ),
             SCENARIO,
@@ -80,16 +76,16 @@ pub fn parameters(population: Population, scenario: &str, rows: &[u32]) -> usize
 fn check(settings: &Settings, study: &Study) -> Result<(), Diagnostic> {
     let refuse = |message: &str, hint: &str| Err(Diagnostic::error(None, message).hint(hint));
     let only_validates = entries(settings, study, |_| None)?.iter().all(Entry::is_given);
-    if words::has_time(study) && settings.get("prevalence").is_some() {
+    if study.has_time() && settings.get("prevalence").is_some() {
         refuse("a time to event has a rate, which is taken from the data, and no prevalence", "remove `prevalence`")
-    } else if only_validates && words::has_time(study) {
+    } else if only_validates && study.has_time() {
         refuse("there is no formula for the size of a validation with a time to event", "remove the analysis")
     } else if only_validates && settings.get("expected_r_squared").is_some() {
         refuse("no model is developed here, so `expected_r_squared` has no use", "give `expected_auc` alone")
     } else if only_validates && settings.get("expected_auc").is_none() {
         refuse("the size of a validation depends on the model's AUC", "write, for example, `expected_auc = 0.75`")
     } else if settings.get("expected_r_squared").and(settings.get("expected_auc")).is_some()
-        && (words::has_time(study) || !study.is_tested())
+        && (study.has_time() || !study.is_tested())
     {
         refuse("`expected_auc` would have no use beside `expected_r_squared`", "give one of them")
     } else {
@@ -157,7 +153,7 @@ fn method(settings: &Settings, study: &Study, expected: Expected, rows: &[Row], 
     let assumed = match expected {
         Expected::CoxSnell(r_squared) => format!("a Cox–Snell R² of {r_squared}"),
         Expected::ShareOfMaximum(share) => format!("a Cox–Snell R² of {share} times the greatest possible"),
-        Expected::Auc(c) if words::has_time(study) => format!("the Cox–Snell R² that goes with a Harrell's C of {c}"),
+        Expected::Auc(c) if study.has_time() => format!("the Cox–Snell R² that goes with a Harrell's C of {c}"),
         Expected::Auc(auc) => format!("the Cox–Snell R² that goes with an AUC of {auc}"),
     };
     let development = format!(
@@ -173,15 +169,14 @@ fn method(settings: &Settings, study: &Study, expected: Expected, rows: &[Row], 
         Some(prevalence) => format!("We assumed a prevalence of {prevalence}."),
         None => "The frequency of the outcome was the one observed.".to_owned(),
     };
-    let is_simple =
-        study.survey.expressions().next().is_none() && study.datasets.iter().all(|set| set.person.is_none());
+
     words::paragraph([
         when(has("development"), &development),
         when(has("validation"), &validation),
         when(!has("validation") && (has_given || study.is_tested()), "No minimum was computed for validation."),
         &frequency,
         when(
-            !is_simple,
+            !words::is_simple(study),
             "The formulas take records as independent and of equal weight, so this study needs more than they say.",
         ),
     ])

@@ -1,79 +1,28 @@
 //! A model's performance in each group of a reported partition.
 
-use serde::{Deserialize, Serialize};
-
 use super::shared::words::{self, when};
 use super::shared::{
-    Assessed, Fields, Group, MODELS, SCENARIO, apart, entries, groups, interval, interval_chart, metric_tables,
+    Assessed, Fields, MODELS, SCENARIO, apart, counted_keys, domains, entries, interval, interval_chart, metric_tables,
 };
 use super::{Analysis, Collect, Request};
-use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
+
 use crate::lang::Diagnostic;
 use crate::results::{self, Chart, Heading, Row, View};
-use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
-use crate::stats::{self, Draws, Metric, Predictions, select};
-use crate::tasks::{Observed, Planner};
+use crate::schema::Declaration;
+use crate::stats::{Metric, select};
+use crate::tasks::Planner;
 
 pub const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {
         name: "subgroups",
         summary: "performance in subgroups",
-        settings: &[MODELS, BY, SCENARIO],
+        settings: &[MODELS, domains::BY, SCENARIO],
     },
-    tasks: &[engine::Kind::of::<Domain>()],
+    tasks: &[],
     blind: false,
     check: |settings, study| entries(settings, study, |_| None).map(drop),
     plan,
 };
-
-pub const BY: Setting =
-    Setting::new("by", Kind::List(&Kind::Column), Fallback::Required, "the variables whose levels make the groups");
-
-/// Every metric that applies, on some rows as a domain of their partition's design.
-#[derive(Serialize, Deserialize)]
-struct Domain {
-    predictions: Ref<Predictions>,
-    observed: Ref<Observed>,
-    members: Ref<Vec<u32>>,
-}
-
-pub type Metrics = Vec<(Metric, Draws)>;
-
-impl Task for Domain {
-    const KIND: &'static str = "domain";
-    type Output = Metrics;
-
-    fn run(&self, inputs: &Inputs) -> Result<Metrics, Failure> {
-        let (observed, members) = (inputs.get(self.observed)?, inputs.get(self.members)?);
-        let (outcome, predictions) =
-            (observed.outcome.select(&members), inputs.get(self.predictions)?.select(&members));
-        let (weight, resampling) = (select(&observed.weight, &members), observed.resampling.select(&members));
-        let metrics = stats::metrics_for(&outcome, &predictions);
-        let draws = stats::draws(&metrics, &outcome, &predictions, &weight, &resampling);
-        Ok(metrics.into_iter().zip(draws).collect())
-    }
-}
-
-/// Each group by this column, with the model's metrics in it. All groups share their replicates.
-pub fn domains<'a>(
-    planner: &mut Planner<'a>,
-    assessed: &Assessed<'a>,
-    by: &str,
-) -> Result<Vec<(Group, Ref<Metrics>)>, Diagnostic> {
-    let Assessed { entry, reported, .. } = assessed;
-    let (predictions, observed) = (planner.predictions(entry, *reported), planner.observed(*reported)?);
-    let (rows, replicates) = (&reported.partition.rows, reported.population.study.intervals.replicates);
-    let domain = |(position, group): (usize, Group)| {
-        let (name, size) = (format!("group {} by {by}", position + 1), group.members.len());
-        let members = planner.graph.constant(format!("the rows of {name} in {}", reported.name), group.members.clone());
-        // Every cluster of the partition is drawn, however small the group.
-        let seconds = ((4 * size + rows.len()) * replicates) as f64 * 1e-9;
-        let note = Note::new(format!("performance of {assessed}, {name}"))
-            .cost(seconds, (size * 200 + rows.len() * 32) as u64);
-        (group, planner.graph.add(Domain { predictions, observed, members }, note))
-    };
-    Ok(groups(reported.population, by, rows)?.into_iter().enumerate().map(domain).collect())
-}
 
 fn plan<'a>(
     Request { settings, labels, .. }: Request<'a>,
@@ -81,10 +30,10 @@ fn plan<'a>(
 ) -> Result<Collect<'a>, Diagnostic> {
     let study = planner.base.study;
     let entries = entries(settings, study, |_| None)?;
-    let columns: indexmap::IndexSet<&str> = settings.list("by").iter().filter_map(Value::text).collect();
+    let columns = domains::columns(settings);
     let mut planned = Vec::new();
     for assessed in Assessed::all(planner, &entries) {
-        let by_column = columns.iter().map(|&by| Ok((by, domains(planner, &assessed, by)?)));
+        let by_column = columns.iter().map(|&by| Ok((by, domains::plan(planner, &assessed, by)?)));
         let by_column = by_column.collect::<Result<Vec<_>, Diagnostic>>()?;
         planned.push((assessed, by_column));
     }
@@ -129,11 +78,7 @@ fn present(rows: Vec<Row>, method: String) -> results::Analysis {
         caption: "Performance in subgroups, with 95% confidence intervals".to_owned(),
         table: Some("main".to_owned()),
         section: Some(apart(&rows).map_or("{label}".to_owned(), |model| format!("{model} · {{label}}"))),
-        keys: vec![
-            Heading::new("Subgroup", "{level}"),
-            Heading::new("n", "{n:count}"),
-            Heading::new("Events", "{events:count}"),
-        ],
+        keys: counted_keys(Heading::new("Subgroup", "{level}"), "n"),
         across: Some("{metric}".to_owned()),
         values: vec![interval("", 3)],
         note: None,

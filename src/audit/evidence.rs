@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::wording::Counts;
-use crate::data::{Cohort, Column, Outcome, Partition, Step, Table};
+use crate::data::{Cohort, Column, Partition, Step, Table};
 use crate::lang::{Expression, Span, Study};
 use crate::results::Results;
 
@@ -32,14 +32,8 @@ impl<'a> Data<'a> {
     pub fn new(study: &'a Study, table: &'a Table, cohort: &'a Cohort, blind: bool) -> Self {
         let predictor = |(name, expression)| Some(Predictor { name, expression, column: cohort.columns.get(name)? });
         let development = cohort.development_rows();
-        let followed = |&row: &usize| match &cohort.outcome {
-            Outcome::Binary(_) => true,
-            Outcome::TimeToEvent { time, event, competing, horizon } => {
-                event[row] || competing[row] || time[row] >= *horizon
-            }
-        };
-        let labelled =
-            development.iter().map(|&row| row as usize).filter(followed).map(|row| (row, cohort.outcome.is_event(row)));
+        let followed = development.iter().map(|&row| row as usize).filter(|&row| !cohort.outcome.is_censored(row));
+        let labelled = followed.map(|row| (row, cohort.outcome.is_event(row)));
         Self {
             study,
             table,

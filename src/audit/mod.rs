@@ -17,6 +17,7 @@ use rule::{Check, Concern};
 pub use rule::{Needs, Rule, manual};
 pub use rules::{RULES, sentinels};
 
+use crate::analyses::refit;
 use crate::data::{Cohort, Table};
 use crate::lang::{Diagnostic, Level, Study};
 use crate::results::{self, Results};
@@ -51,6 +52,10 @@ impl From<&Finding> for results::Finding {
             variant: variant.clone(),
         }
     }
+}
+
+pub fn unwaived(findings: &[Finding]) -> Vec<Diagnostic> {
+    findings.iter().filter(|finding| !finding.waived).map(|finding| finding.diagnostic.clone()).collect()
 }
 
 pub fn rule(name: &str) -> Option<&'static Rule> {
@@ -92,10 +97,14 @@ pub fn of_data(
     collect(study, raised.collect::<Vec<_>>())
 }
 
-/// What the fitted models show.
+/// What the fitted models show. Of a variant, only the performance that a `refit` reports is known.
 pub fn of_fits(study: &Study, results: &Results, fits: &[Fit]) -> Vec<Finding> {
-    let fits = Fits { study, results, fits };
-    collect(study, [(None, raise(|check| if let Check::Fits(check) = check { check(&fits) } else { Vec::new() }))])
+    let raise = |fits: Fits| raise(|check| if let Check::Fits(check) = check { check(&fits) } else { Vec::new() });
+    let variants = study.variants.iter().map(|(name, variant)| {
+        let results = Results { performance: refit::performance(results, name), ..Results::default() };
+        (Some(name), raise(Fits { study: &variant.study, results: &results, fits: &[] }))
+    });
+    collect(study, [(None, raise(Fits { study, results, fits }))].into_iter().chain(variants))
 }
 
 type Raised = Vec<(&'static Rule, Concern)>;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::lang::{Study, counted, thousands};
+use crate::tasks::GIVEN;
 
 #[derive(Clone, Copy)]
 pub struct Counts {
@@ -11,7 +12,7 @@ pub struct Counts {
 
 impl Counts {
     pub fn new(study: &Study) -> Self {
-        Self { suppress_below: if study.public { 0 } else { study.suppress_below as usize } }
+        Self { suppress_below: study.least_shown() }
     }
 
     pub fn is_small(self, count: usize) -> bool {
@@ -58,5 +59,5 @@ pub fn names(names: impl IntoIterator<Item: Display>) -> String {
 
 /// "`forest` in `lab`", or a given model's name alone.
 pub fn model(scenario: &str, model: &str) -> String {
-    if scenario == "given" { format!("`{model}`") } else { format!("`{model}` in `{scenario}`") }
+    if scenario == GIVEN { format!("`{model}`") } else { format!("`{model}` in `{scenario}`") }
 }

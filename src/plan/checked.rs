@@ -83,8 +83,7 @@ fn cohort(
     saved: &IndexMap<String, ModelFile>,
 ) -> Result<Cohort, Vec<Diagnostic>> {
     let cohort = Cohort::new(study, table, base)?;
-    let mut problems = checks::of_cohort(study, &cohort);
-    problems.extend(saved::check(study, &cohort, saved));
+    let problems = checks::of_cohort(study, &cohort, saved);
     if problems.is_empty() { Ok(cohort) } else { Err(problems) }
 }
 

@@ -29,7 +29,7 @@ impl Plan<'_> {
             study: describe::study(checked, &self.reported),
             sources: sources(checked),
             flow: flow(checked),
-            cohort: group(checked, &every_row(checked.cohort.weight.len()), !checked.blind),
+            cohort: group(checked, &every_row(checked.cohort.rows()), !checked.blind),
             partitions: self.partitions(),
             characteristics: (self.characteristics)(run)?,
             models: ByModel::new(),
@@ -159,13 +159,11 @@ fn group(checked: &Checked, rows: &[u32], shows_outcomes: bool) -> results::Grou
     if shows_outcomes {
         group.events = Some(subjects.outcome.events());
         group.prevalence = stats::prevalence(&subjects.outcome, &subjects.weight);
-        if let Outcome::TimeToEvent { time, status, horizon } = &subjects.outcome {
-            let censored =
-                time.iter().zip(status).filter(|&(time, &status)| status == Status::Censored && time < horizon).count();
+        if let Outcome::TimeToEvent { time, status, .. } = &subjects.outcome {
             let competing = status.iter().filter(|&&status| status == Status::Competing).count();
             group.follow_up = Some(results::FollowUp {
                 total: time.iter().sum(),
-                censored: Some(censored),
+                censored: Some(checked.cohort.outcome.censored(rows)),
                 competing: Some(competing),
             });
         }

@@ -9,7 +9,7 @@ mod models;
 mod only;
 mod predictions;
 pub mod privacy;
-mod procedure_words;
+
 pub mod rules;
 mod saved;
 
@@ -40,7 +40,7 @@ pub fn registry() -> Registry {
 
 /// Every kind of task that a graph may hold.
 pub fn kinds() -> Vec<Kind> {
-    tasks::KINDS.iter().chain(ANALYSES.iter().flat_map(|analysis| analysis.tasks)).copied().collect()
+    tasks::KINDS.iter().copied().chain(analyses::kinds()).collect()
 }
 
 /// The study, if nothing that can be known without its data is wrong. Findings are `audit`'s.
@@ -101,8 +101,7 @@ impl<'a> Plan<'a> {
                 });
             }
         }
-        let characteristics =
-            analyses::characteristics::by_partition(&checked.labels, &mut planner).map_err(|problem| vec![problem])?;
+        let characteristics = analyses::characteristics::by_partition(&checked.labels, &mut planner);
         let analyses = plan_analyses(checked, &mut planner)?;
         Ok(Self { graph: planner.graph, checked, models, best, performances, reported, characteristics, analyses })
     }
@@ -118,10 +117,7 @@ fn plan_analyses<'a>(
         if checked.blind && !analysis.blind {
             continue;
         }
-        match (analysis.plan)(
-            Request { name, settings: &line.call.settings, span: line.span, labels: &checked.labels },
-            planner,
-        ) {
+        match (analysis.plan)(Request { name, settings: &line.call.settings, labels: &checked.labels }, planner) {
             Ok(collect) => drop(planned.insert(name.as_str(), collect)),
             Err(problem) => problems.push(Diagnostic { span: problem.span.or(Some(line.span)), ..problem }),
         }

@@ -9,7 +9,7 @@ use crate::data::Outcome;
 use crate::engine::{Failure, Run};
 use crate::results::guard_cell;
 
-/// Text as one cell that a spreadsheet will not run.
+/// Text as one cell that a spreadsheet will not run. `csv` writes only whole records, and these cells serve many.
 pub fn cell(text: &str) -> String {
     let text = if text.parse::<f64>().is_ok() { text.into() } else { guard_cell(text) };
     if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_string() }

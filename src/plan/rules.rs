@@ -6,15 +6,22 @@ use crate::schema::Settings;
 /// Variables that each use the one before twice would double a rule's length at every step.
 const MOST_STEPS: usize = 1000;
 
-/// The least study that holds a piece. Its own names are ones that no column has.
-fn within_study(options: &str, rule: &str) -> Result<Study, Diagnostic> {
+/// The least study that holds these declarations. Its own names are ones that no column has.
+pub fn least_study(declarations: &str) -> Result<Study, Vec<Diagnostic>> {
     let text = format!(
-        "dataset prespec_rows {{ read \"rows\" {{\n{options}\n}} }}
-         variables {{\nprespec_value = {rule}\n}}
+        "{declarations}
          outcome prespec_outcome {{ positive = prespec_case == 1 }}
          model prespec_model = score(prespec_score)"
     );
-    lang::compile(&text, &super::registry(), &[]).map_err(|mut problems| problems.swap_remove(0))
+    lang::compile(&text, &super::registry(), &[])
+}
+
+fn within_study(options: &str, rule: &str) -> Result<Study, Diagnostic> {
+    let declarations = format!(
+        "dataset prespec_rows {{ read \"rows\" {{\n{options}\n}} }}
+         variables {{\nprespec_value = {rule}\n}}"
+    );
+    least_study(&declarations).map_err(|mut problems| problems.swap_remove(0))
 }
 
 /// Every name in it is a column.

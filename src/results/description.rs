@@ -12,6 +12,9 @@ pub struct Description {
     pub seed: u64,
     pub public: bool,
     pub suppress_below: u32,
+    /// Privacy rounded some figures, so their further digits are unknown. It is left out where false.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rounded: bool,
     /// Nothing was computed from test outcomes, so there is no performance.
     pub blind: bool,
     /// The parts that `--only` named, where the run left out the others.

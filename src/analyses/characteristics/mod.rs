@@ -9,25 +9,17 @@ use super::shared::{Fields, Grouping, predictor_sets};
 use super::{Analysis, Collect};
 use crate::data::{Column, Role};
 use crate::engine::{self, Note, Ref};
-use crate::lang::Diagnostic;
+
 use crate::results::{self, Heading, Row, View};
-use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
+use crate::schema::{Declaration, Kind, Setting, Value};
 use crate::stats::{self, select};
 use crate::tasks::{self, Learning, Planner, Population, Setup};
 use describe::{Describe, Description, Source, Summary};
 
-pub(super) const BY: Setting = Setting::new(
-    "by",
-    Kind::Column,
-    Fallback::Absent,
-    "the variable whose levels make the groups, or else the partitions",
-);
-pub(super) const VARIABLES: Setting = Setting::new(
-    "variables",
-    Kind::List(&Kind::Column),
-    Fallback::Absent,
-    "the variables to describe, or else the predictors",
-);
+pub(super) const BY: Setting =
+    Setting::optional("by", Kind::Column, "the variable whose levels make the groups, or else the partitions");
+pub(super) const VARIABLES: Setting =
+    Setting::optional("variables", Kind::List(&Kind::Column), "the variables to describe, or else the predictors");
 
 pub(super) const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {
@@ -47,11 +39,8 @@ pub(super) const ANALYSIS: Analysis = Analysis {
 const PREFIXES: [&str; 2] = ["", "weighted_"];
 
 /// The table that every run gives.
-pub fn by_partition<'a>(
-    labels: &'a IndexMap<String, String>,
-    planner: &mut Planner<'a>,
-) -> Result<Collect<'a>, Diagnostic> {
-    Ok(plan(Grouping::of_partitions(planner.base), &[], labels, planner))
+pub fn by_partition<'a>(labels: &'a IndexMap<String, String>, planner: &mut Planner<'a>) -> Collect<'a> {
+    plan(Grouping::of_partitions(planner.base), &[], labels, planner)
 }
 
 fn plan<'a>(
@@ -168,12 +157,11 @@ fn opening_rows(base: Population, grouping: &Grouping, starts: &[Row], blind: bo
             .clone()
             .with("variable", outcome.name.as_str())
             .with("label", outcome.label.as_deref().unwrap_or(&outcome.name));
-        let row =
-            row.with("statistic", if words::has_time(base.study) { "events (risk at the horizon)" } else { "cases" });
+        let row = row.with("statistic", if base.study.has_time() { "events (risk at the horizon)" } else { "cases" });
         let risk = |weight: &[f64]| stats::prevalence(&subjects.outcome, weight);
         let risks =
             [risk(&vec![1.0; rows.len()]), words::is_weighted(base.study).then(|| risk(&subjects.weight)).flatten()];
-        outcomes.push(shares(row.with("events", subjects.outcome.events()), risks));
+        outcomes.push(shares(row.counts(base.cohort, rows), risks));
     }
     sizes.into_iter().chain(outcomes).collect()
 }

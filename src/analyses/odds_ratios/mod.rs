@@ -24,7 +24,7 @@ pub const ANALYSIS: Analysis = Analysis {
         summary: "crude and adjusted odds ratios, or hazard ratios for a time to event",
         settings: &[
             Setting::new("scenario", Kind::Scenario, Fallback::Required, "the predictors"),
-            Setting::new("on", Kind::Condition, Fallback::Absent, "the rows to use, or else the whole cohort"),
+            Setting::optional("on", Kind::Condition, "the rows to use, or else the whole cohort"),
         ],
     },
     tasks: &[engine::Kind::of::<Regress>()],
@@ -41,7 +41,7 @@ fn plan<'a>(request: Request<'a>, planner: &mut Planner<'a>) -> Result<Collect<'
     let scales: Vec<Scale> = frame.features.iter().map(|feature| feature.scale.clone()).collect();
     let (size, events) = (rows.len(), subjects.outcome.events());
 
-    let has_design = study.survey.expressions().next().is_some();
+    let has_design = study.has_design();
     let resampling = Resampling {
         rao_wu: has_design,
         replicates: 0,
@@ -107,11 +107,10 @@ fn named(contrast: &Contrast, setup: &Setup, scales: &[Scale], labels: &IndexMap
     let term =
         |factor: &Factor| levels(factor).map_or(name(factor).clone(), |(level, _)| format!("{}={level}", name(factor)));
     let label = |factor: &Factor| {
-        let round = |value: f64| format!("{value:.3e}").parse::<f64>().unwrap_or(value);
         let label = &labels[name(factor)];
         match (levels(factor), contrast.between) {
             (Some((level, reference)), _) => format!("{label}: {level} against {reference}"),
-            (_, Some([low, high])) => format!("{label}: {} against {}", round(high), round(low)),
+            (_, Some([low, high])) => format!("{label}: {} against {}", words::rounded(high), words::rounded(low)),
             _ => label.clone(),
         }
     };
@@ -128,8 +127,8 @@ fn named(contrast: &Contrast, setup: &Setup, scales: &[Scale], labels: &IndexMap
 }
 
 fn method(Request { settings, labels, .. }: Request, setup: &Setup) -> String {
-    let (study, cohort) = (setup.population.study, setup.population.cohort);
-    let ratios = if words::has_time(study) {
+    let study = setup.population.study;
+    let ratios = if study.has_time() {
         "cause-specific hazard ratios by Cox regression, with follow-up cut at the horizon,"
     } else {
         "odds ratios by logistic regression"
@@ -137,12 +136,12 @@ fn method(Request { settings, labels, .. }: Request, setup: &Setup) -> String {
     let rows = settings
         .optional_text("on")
         .map_or("all participants".to_owned(), |on| format!("the participants who met “{}”", labels[on]));
-    let variance = match (study.survey.expressions().next(), &cohort.person) {
-        (Some(_), _) => "Estimates followed the survey design, with Wald intervals from linearised variances.",
-        (None, Some(_)) => {
+    let variance = match (study.has_design(), study.has_persons()) {
+        (true, _) => "Estimates followed the survey design, with Wald intervals from linearised variances.",
+        (false, true) => {
             "Wald intervals came from a sandwich variance that allowed for a person's records belonging together."
         }
-        (None, None) => "Intervals and p values came from Wald tests.",
+        (false, false) => "Intervals and p values came from Wald tests.",
     };
     let has = |kind: fn(&Term) -> bool| setup.terms.iter().any(kind);
     words::paragraph([
@@ -167,7 +166,7 @@ fn method(Request { settings, labels, .. }: Request, setup: &Setup) -> String {
 }
 
 fn present(rows: Vec<Row>, study: &Study, method: String) -> results::Analysis {
-    let ratio = if words::has_time(study) { "Hazard ratio" } else { "Odds ratio" };
+    let ratio = if study.has_time() { "Hazard ratio" } else { "Odds ratio" };
     let caption = format!("Crude and adjusted {}s, with 95% confidence intervals", ratio.to_lowercase());
     let view = View {
         caption: caption.clone(),

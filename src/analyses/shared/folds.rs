@@ -1,13 +1,13 @@
 //! Repeated cross-validation within the fit partition.
 
-use super::{Fields, words};
+use super::{Fields, Spread, words};
 use crate::data::Role;
 use crate::engine::{Failure, Run};
 use crate::lang::Diagnostic;
 use crate::learn::folds::units;
-use crate::results::Row;
+use crate::results::{Heading, Row};
 use crate::schema::{Fallback, Kind, Setting, Settings};
-use crate::stats::{Undefined, describe};
+use crate::stats::Undefined;
 use crate::tasks::{self, Chosen, Entry, Learning, Planner, Selection};
 
 pub const FOLDS: Setting = Setting::new("folds", Kind::Whole(2, 1000), Fallback::Number(5.0), "the number of folds");
@@ -41,13 +41,13 @@ pub fn row(entry: &Entry, model: &Chosen<String>, run: &Run) -> Result<Row, Fail
 
 /// Adds the mean and SD over the folds in which a value is defined, and how many those are.
 pub fn summarised(row: Row, values: &[Result<f64, Undefined>]) -> Row {
-    let defined: Vec<f64> = values.iter().flatten().copied().collect();
-    let (equal, gaps) = (vec![1.0; defined.len()], values.len() - defined.len());
-    let reason = values.iter().find_map(|value| value.err());
-    row.with("estimate", describe::mean(&defined, &equal))
-        .with("sd", describe::standard_deviation(&defined, &equal))
-        .with("folds", defined.len())
-        .with("reason", reason.map(|reason| format!("it is undefined in {gaps} of {} folds: {reason}", values.len())))
+    let Spread { count, mean, sd, reason } = Spread::new(values, "folds");
+    row.with("estimate", mean).with("sd", sd).with("folds", count).with("reason", reason)
+}
+
+/// The printed column of `summarised` rows.
+pub fn heading() -> Heading {
+    Heading::new("", "{estimate:3} ({sd:3})").or("{estimate:3}")
 }
 
 /// Such as "5-fold cross-validation within the training set, …".

@@ -10,10 +10,9 @@ use crate::schema::{Fallback, Kind, Setting, Settings, Value};
 use crate::tasks::{Chosen, Entry, Evaluation, Planner, Reported, Which};
 
 pub const MODELS: Setting =
-    Setting::new("models", Kind::List(&Kind::Model), Fallback::Absent, "the models, or else all that it applies to");
+    Setting::optional("models", Kind::List(&Kind::Model), "the models, or else all that it applies to");
 pub const SOME_MODELS: Setting = Setting::new("models", Kind::List(&Kind::Model), Fallback::Required, "the models");
-pub const SCENARIO: Setting =
-    Setting::new("scenario", Kind::Scenario, Fallback::Absent, "the one scenario to take the models in");
+pub const SCENARIO: Setting = Setting::optional("scenario", Kind::Scenario, "the one scenario to take the models in");
 
 /// What the settings `models` and `scenario` stand for. `unsuited` says why a kind of model cannot take part.
 pub fn entries(
@@ -59,9 +58,11 @@ pub fn fitted_entries(settings: &Settings, study: &Study) -> Result<Vec<Entry>, 
 
 /// For an analysis of probabilities.
 pub fn risk_entries(settings: &Settings, study: &Study) -> Result<Vec<Entry>, Diagnostic> {
-    entries(settings, study, |kind| {
-        matches!(kind, ModelKind::Score(_)).then_some("is a score, and gives no probabilities")
-    })
+    entries(settings, study, without_risk)
+}
+
+pub fn without_risk(kind: &ModelKind) -> Option<&'static str> {
+    matches!(kind, ModelKind::Score(_)).then_some("is a score, and gives no probabilities")
 }
 
 /// What each entry's rows call its model. `best` takes the winner's name, unless another entry has it.
@@ -119,7 +120,7 @@ impl<'a> Assessed<'a> {
 
     /// With its `n` and `events`.
     pub fn counted_row(&self, run: &Run, rows: &[u32]) -> Result<Row, Failure> {
-        Ok(self.row(run)?.with("n", rows.len()).with("events", self.reported.population.cohort.outcome.events(rows)))
+        Ok(self.row(run)?.counts(self.reported.population.cohort, rows))
     }
 }
 

@@ -1,15 +1,21 @@
 //! Building tidy rows, and the patterns that show them.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+
 use serde_json::Value;
 
+use crate::data::Cohort;
 use crate::results::{Axis, Chart, Heading, Mark, Pattern, Row};
 use crate::stats::{Estimate, Metric, Undefined};
-use crate::tasks::Evaluation;
 
 pub trait Fields: Sized {
     fn with(self, field: &str, value: impl Into<Value>) -> Self;
+
+    /// The counts of these rows of the cohort.
+    fn counts(self, cohort: &Cohort, rows: &[u32]) -> Self {
+        let row = self.with("n", rows.len()).with("events", cohort.outcome.events(rows));
+        row.with("_censored", cohort.outcome.censored(rows))
+    }
 
     fn metric(self, metric: Metric) -> Self {
         self.with("metric", metric.name())
@@ -32,40 +38,15 @@ impl Fields for Row {
     }
 }
 
-/// One AUC less another, on the same rows.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Difference {
-    pub aucs: [Option<f64>; 2],
-    pub estimate: Estimate,
-    pub degrees_of_freedom: Option<f64>,
-}
-
-impl Difference {
-    /// From the replicates that both evaluations share.
-    pub fn paired(own: &Evaluation, against: &Evaluation) -> Self {
-        let [own, against] = [own, against].map(|side| side.draws(Metric::Auc).expect("any prediction has an AUC"));
-        Self {
-            aucs: [own.estimate.ok(), against.estimate.ok()],
-            estimate: own.minus(against).summary(),
-            degrees_of_freedom: own.degrees_of_freedom,
-        }
-    }
-
-    pub fn p(&self) -> Option<f64> {
-        self.estimate.p_value(self.degrees_of_freedom)
-    }
-
-    pub fn add_to(&self, row: Row) -> Row {
-        let z = self.estimate.estimate.zip(self.estimate.se).map(|(estimate, se)| estimate / se);
-        let row = row.with("auc", self.aucs[0]).with("auc_against", self.aucs[1]);
-        row.estimate(self.estimate.clone()).with("z", z).with("p", self.p())
-    }
-}
-
 /// A printed column of estimates with their intervals.
 pub fn interval(text: &str, decimals: usize) -> Heading {
     let estimate = format!("{{estimate:{decimals}}}");
     Heading::new(text, &format!("{estimate} ({{lower:{decimals}}} to {{upper:{decimals}}})")).or(&estimate)
+}
+
+/// The printed columns that name a group, and give its size and its events.
+pub fn counted_keys(group: Heading, size: &str) -> Vec<Heading> {
+    vec![group, Heading::new(size, "{n:count}"), Heading::new("Events", "{events:count}")]
 }
 
 /// The pattern of those fields in which the rows differ, unless they differ in none.

@@ -1,7 +1,7 @@
 //! Pieces of the methods text.
 
 use crate::data::Role;
-use crate::lang::{OutcomeRule, Study, counted, list};
+use crate::lang::{Study, counted, list};
 use crate::tasks::{Entry, Population, Which};
 
 pub fn model(study: &Study, name: &str) -> String {
@@ -36,8 +36,9 @@ pub fn entries(study: &Study, entries: &[Entry]) -> String {
     list(entries.iter().map(|one| entry(study, one)).collect(), "and")
 }
 
-pub fn has_time(study: &Study) -> bool {
-    matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. })
+/// Whether the rows are independent and of equal weight.
+pub fn is_simple(study: &Study) -> bool {
+    !study.has_design() && !study.has_persons()
 }
 
 pub fn is_weighted(study: &Study) -> bool {
@@ -62,8 +63,8 @@ pub fn repeated(population: Population, part: &str) -> String {
     )
 }
 
-pub const BEST_IN_FOLDS: &str = "The best model was chosen afresh in each fold, and is shown under the name of the one \
-    that won on the whole training set.";
+pub const BEST_IN_FOLDS: &str = "The best model was chosen afresh in each fold. Where it is shown under a model's \
+    name, that model won on the whole training set.";
 
 pub fn has_best(entries: &[Entry]) -> bool {
     entries.iter().any(|entry| entry.model == Which::Best)
@@ -80,6 +81,11 @@ pub fn origin(study: &Study, entries: &[Entry]) -> String {
             "The best model is the one with the best tuning score, which the test data do not affect.",
         ),
     ])
+}
+
+/// To four significant digits.
+pub fn rounded(value: f64) -> f64 {
+    format!("{value:.3e}").parse().unwrap_or(value)
 }
 
 pub fn when(condition: bool, sentence: &str) -> &str {

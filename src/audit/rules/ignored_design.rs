@@ -40,7 +40,7 @@ fn check(data: &Data) -> Vec<Concern> {
         concerns
             .push(Concern::new(lacking, file.span, message).hint(format!("write `survey {{ {} }}`", lines.join(", "))));
     }
-    for (name, analysis) in data.study.analyses.iter().filter(|_| survey.expressions().next().is_some()) {
+    for (name, analysis) in data.study.analyses.iter().filter(|_| data.study.has_design()) {
         if analysis.call.name == "compare" && analysis.call.settings.optional_text("test") == Some("delong") {
             let message = format!("`{name}` uses DeLong's test, which ignores the survey design");
             concerns.push(Concern::new(name, analysis.span, message).hint("write `test = bootstrap`"));

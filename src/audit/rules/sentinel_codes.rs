@@ -8,17 +8,14 @@ pub const RULE: Rule = Rule {
     name: "sentinel_codes",
     level: Level::Warning,
     summary: "A code for \"no answer\" is read as a number",
-    what: "A column that a predictor reads as a number holds 7, 9, 77, 99, 777, 999, 7777 or 9999, and every value \
-        outside this list is below 85% of that code; or its only negative values are −9, −99 or −999. Codes that \
-        are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
+    what: "A column that a predictor reads as a number holds a run of up to nine 7s or 9s, such as 7, 99 or 77777, and \
+        every value that is no such code is below 85% of it; or its only negative values are runs of 9s, such as −9 \
+        or −999. Codes that are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
     why: "Surveys use such codes for \"refused\" and \"don't know\". Read as numbers they are extreme values, which \
         distort means, scales and coefficients.",
     mend: "Look the column up in its codebook, and declare the codes in the dataset: `missing [7, 9] in [SMQ020]`.",
     check: Check::Data(check),
 };
-
-const HIGH: [f64; 8] = [7.0, 9.0, 77.0, 99.0, 777.0, 999.0, 7777.0, 9999.0];
-const LOW: [f64; 3] = [-9.0, -99.0, -999.0];
 
 fn check(data: &Data) -> Vec<Concern> {
     let mut concerns: Vec<Concern> = Vec::new();
@@ -63,11 +60,16 @@ fn read_as_numbers(expression: &Expression) -> Vec<&Expression> {
     }
 }
 
+fn is_code(value: f64) -> bool {
+    const ONES: [f64; 9] = [1.0, 11.0, 111.0, 1_111.0, 11_111.0, 111_111.0, 1_111_111.0, 11_111_111.0, 111_111_111.0];
+    ONES.contains(&(value / 7.0)) || ONES.contains(&(value.abs() / 9.0))
+}
+
 /// The values that look like codes for no answer, in rising order.
 pub fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (mut present, mut largest, mut other_negatives) = (Vec::new(), f64::NEG_INFINITY, false);
     for value in values {
-        if HIGH.contains(&value) || LOW.contains(&value) {
+        if is_code(value) {
             present.extend((!present.contains(&value)).then_some(value));
         } else {
             largest = largest.max(value);

@@ -9,8 +9,8 @@ pub const RULE: Rule = Rule {
     name: "separation",
     level: Level::Warning,
     summary: "A coefficient has no finite estimate",
-    what: "An unpenalised `logistic` or `odds_ratios` has a level with only one outcome, fails to converge, or has \
-        a coefficient beyond ±10 after encoding.",
+    what: "An unpenalised `logistic` or `cox`, or `odds_ratios`, has a level with only one outcome, fails to converge, \
+        or has a coefficient beyond ±10 after encoding.",
     why: "The best-fitting coefficient is infinite, and the one at which the fit stopped is arbitrary. The model \
         gives some people a risk of exactly 0 or 1, on the strength of a few rows.",
     mend: "Merge the sparse level with another, leave the predictor out, or add a penalty: `logistic(c = 1)`.",
@@ -33,7 +33,8 @@ fn check(fits: &Fits) -> Vec<Concern> {
         let predictors: IndexSet<&str> = separated.filter_map(|row| row.get("predictor")?.as_str()).collect();
         if let Some(declared) = fits.study.analyses.get(name).filter(|_| !predictors.is_empty()) {
             let message = format!(
-                "`{name}` has no finite odds ratio for {}, where the outcomes are separated",
+                "`{name}` has no finite {} ratio for {}, where the outcomes are separated",
+                if fits.study.has_time() { "hazard" } else { "odds" },
                 names(predictors)
             );
             concerns.push(

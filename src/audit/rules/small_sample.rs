@@ -1,7 +1,7 @@
 use crate::analyses::sample_size::{UNINFORMED, frequency, parameters};
 use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::lang::{Level, thousands};
+use crate::lang::{Level, counted, thousands};
 use crate::stats::sample_size::development;
 use crate::tasks::Population;
 
@@ -37,9 +37,10 @@ fn check(data: &Data) -> Vec<Concern> {
                 Some(_) => format!("at least {} rows", thousands(needed.rows as usize)),
                 None => "more rows".to_owned(),
             };
-            let plural = if parameters == 1 { "" } else { "s" };
+
             let message = format!(
-                "`{name}` has {parameters} parameter{plural} and by Riley's criteria needs {least}, but `fit` has {}",
+                "`{name}` has {} and by Riley's criteria needs {least}, but `fit` has {}",
+                counted(parameters, "parameter"),
                 data.counts.of(fit.rows.len(), "row")
             );
             concerns

@@ -19,14 +19,9 @@ fn check(data: &Data) -> Vec<Concern> {
     let grouped = data.predictors.iter().filter(|predictor| !matches!(**predictor.column, Column::Number(_)));
     for predictor in grouped.filter(|_| !data.development.is_empty()) {
         let levels = predictor.column.to_levels();
-        let tally = |rows: &[u32]| {
-            let mut counts = vec![0; levels.names.len() + 1];
-            rows.iter().for_each(|&row| counts[levels.names.len().min(levels.rows[row as usize] as usize)] += 1);
-            counts
-        };
-        let seen = tally(&data.development);
+        let seen = levels.tally(data.development.iter().copied());
         for partition in data.cohort.test_partitions() {
-            let counts = tally(&partition.rows);
+            let counts = levels.tally(partition.rows.iter().copied());
             let unseen: Vec<usize> =
                 (0..levels.names.len()).filter(|&level| counts[level] > 0 && seen[level] == 0).collect();
             if unseen.is_empty() {

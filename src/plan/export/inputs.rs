@@ -16,7 +16,7 @@ const MOST_VALUES: usize = 1000;
 pub fn describe(checked: &Checked, predictors: &[String]) -> Vec<Input> {
     let Checked { study, table, cohort, .. } = checked;
     let rows = &checked.base().partition(Role::Fit).expect("the model was fitted").rows;
-    let fewest = if study.public { 1 } else { study.suppress_below.max(1) as usize };
+    let fewest = study.least_shown();
     let origin = |(position, dataset): (usize, &'_ Dataset)| {
         let source_rows = rows.iter().map(|&row| cohort.source_rows[row as usize]);
         let rows: Vec<u32> = source_rows.filter(|&row| table.dataset(row as usize) == dataset.name).collect();
@@ -145,8 +145,7 @@ impl Origin<'_> {
             _ => None,
         };
         let Some(levels) = values.as_deref().and_then(Column::levels) else { return Holds::Numbers };
-        let mut counts = vec![0; levels.names.len() + 1];
-        levels.rows.iter().for_each(|&level| counts[levels.names.len().min(level as usize)] += 1);
+        let counts = levels.tally(0..levels.rows.len() as u32);
         let common = levels.names.iter().zip(counts).filter(|(_, count)| *count >= self.fewest).take(MOST_VALUES);
         let known: IndexSet<String> =
             common.map(|(name, _)| name.clone()).chain(compared(rule, &column.value)).collect();

@@ -32,8 +32,8 @@ pub enum Verdict {
 
 pub struct Censor {
     ledger: Ledger,
-    /// Whether a partition has only a few rows that were censored before the horizon.
-    pub has_few_censored: bool,
+    /// For each partition, the rows that were censored before the horizon.
+    pub censored: Vec<usize>,
     place: String,
     changes: IndexMap<String, BTreeSet<Change>>,
 }
@@ -54,7 +54,7 @@ impl DerefMut for Censor {
 
 impl Censor {
     pub fn new(limit: usize) -> Self {
-        Self { ledger: Ledger::new(limit), has_few_censored: false, place: String::new(), changes: IndexMap::new() }
+        Self { ledger: Ledger::new(limit), censored: Vec::new(), place: String::new(), changes: IndexMap::new() }
     }
 
     pub fn visit(&mut self, place: impl Into<String>, rank: Rank) {
@@ -94,7 +94,17 @@ impl Censor {
 
     /// For a figure that allows for censoring. Its last digits tell of the few rows whose weight went to others.
     pub fn at_horizon(&self, verdict: Verdict) -> Verdict {
-        if self.has_few_censored { verdict.max(Verdict::Round(3)) } else { verdict }
+        verdict.max(self.of_censored(self.censored.iter().copied()))
+    }
+
+    /// For such a figure of groups with these counts of censored rows.
+    pub fn of_censored(&self, mut counts: impl Iterator<Item = usize>) -> Verdict {
+        if counts.any(|count| self.is_small(count)) { Verdict::Round(3) } else { Verdict::Show }
+    }
+
+    /// For such a figure of a part of a partition whose censored rows are not counted, and so may be few.
+    pub fn of_uncounted(&self) -> Verdict {
+        if self.censored.iter().any(|&count| count > 0) { Verdict::Round(3) } else { Verdict::Show }
     }
 
     /// `flagged` holds the non-cases and then the cases that the model gets right and wrong.
@@ -141,6 +151,10 @@ impl Censor {
         for figure in [&mut estimate.estimate, &mut estimate.se, &mut estimate.lower, &mut estimate.upper] {
             *figure = self.figure(*figure, verdict);
         }
+    }
+
+    pub fn has_rounded(&self) -> bool {
+        self.changes.values().any(|changes| changes.contains(&Change::Rounded))
     }
 
     /// A sentence for each place that changed.

@@ -10,14 +10,16 @@ mod cuts;
 mod findings;
 mod key;
 mod ledger;
+mod models;
 mod names;
 mod performance;
+mod personal;
 mod reader;
 mod rows;
 mod sums;
 mod tables;
 
-use censor::{Censor, Change};
+use censor::Censor;
 use key::{Dimension, Key};
 use ledger::Rank;
 use names::Aliases;
@@ -27,14 +29,15 @@ use crate::results::{Analysis, Results};
 pub fn suppress(results: &mut Results) {
     if !results.study.public {
         let mut censor = Censor::new(results.study.suppress_below as usize);
-        set_aside(results, &mut censor);
+        personal::set_aside(results, &mut censor);
         if censor.limit > 1 {
             withhold(results, &mut censor);
         }
         results.suppressed = censor.sentences();
+        results.study.rounded = censor.has_rounded();
     }
     // A field that starts with an underscore was stated for this module alone.
-    for analysis in results.analyses.values_mut() {
+    for (.., analysis) in analyses(&mut results.characteristics, &mut results.analyses) {
         let rows = [&mut analysis.rows].into_iter().chain(analysis.tables.values_mut()).flatten();
         rows.for_each(|row| row.retain(|field, _| !field.starts_with('_')));
     }
@@ -44,15 +47,15 @@ fn withhold(results: &mut Results, censor: &mut Censor) {
     let scope = scope(results);
     walk(results, &scope, censor);
     censor.settle();
-    let mut censored = results.partitions.values().filter_map(|partition| partition.group.follow_up.as_ref()?.censored);
-    censor.has_few_censored = censored.any(|count| censor.is_small(count));
+    let censored = results.partitions.values().filter_map(|partition| partition.group.follow_up.as_ref()?.censored);
+    censor.censored = censored.collect();
     walk(results, &scope, censor);
     let aliases = Aliases::new(&results.study, censor);
     for (place, rank, analysis) in analyses(&mut results.characteristics, &mut results.analyses) {
         censor.visit(place, rank);
         aliases.rename(analysis, censor);
     }
-    aliases.models(results, censor);
+    models::visit(results, &aliases, censor);
     findings::visit(&mut results.findings, censor);
 }
 
@@ -92,28 +95,4 @@ fn analyses<'a>(
 ) -> impl Iterator<Item = (String, Rank, &'a mut Analysis)> {
     let first = ("the characteristics of the participants".to_owned(), Rank::Characteristics, characteristics);
     [first].into_iter().chain(named.iter_mut().map(|(name, analysis)| (place(name), Rank::Analysis, analysis)))
-}
-
-/// Moves each table of single participants, with its views and charts, to where only `private/` gets it.
-fn set_aside(results: &mut Results, censor: &mut Censor) {
-    let is_personal = |rows: &[crate::results::Row]| {
-        rows.iter().any(|row| ["row", "id", "person"].iter().any(|&field| row.contains_key(field)))
-    };
-    for (name, analysis) in &mut results.analyses {
-        let mut private = Analysis { kind: analysis.kind.clone(), title: analysis.title.clone(), ..Default::default() };
-        private.tables = analysis.tables.extract_if(.., |_, rows| is_personal(rows)).collect();
-        if is_personal(&analysis.rows) {
-            private.rows = std::mem::take(&mut analysis.rows);
-        }
-        let is_moved = |table: &Option<String>| {
-            table.as_ref().map_or(!private.rows.is_empty(), |table| private.tables.contains_key(table))
-        };
-        private.views = analysis.views.extract_if(.., |view| is_moved(&view.table)).collect();
-        private.charts = analysis.charts.extract_if(.., |chart| is_moved(&chart.table)).collect();
-        if !private.rows.is_empty() || !private.tables.is_empty() {
-            censor.visit(place(name), Rank::Analysis);
-            censor.note(Change::Moved);
-            results.private.insert(name.clone(), private);
-        }
-    }
 }

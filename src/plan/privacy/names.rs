@@ -5,11 +5,9 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::censor::{Censor, Change};
-use super::key::{Dimension, Key, MISSING};
-use super::ledger::Rank;
-use super::reader::Cell;
-use super::rows::text;
-use crate::results::{Analysis, Description, Results, Row};
+use super::key::{Dimension, MISSING};
+
+use crate::results::{Analysis, Description, Row, text};
 
 /// By column and level, what is printed in the level's place.
 pub struct Aliases(IndexMap<String, HashMap<String, String>>);
@@ -84,11 +82,15 @@ impl Aliases {
         }
     }
 
+    pub fn alias(&self, column: &str, level: &str) -> Option<&str> {
+        self.0.get(column)?.get(level).map(String::as_str)
+    }
+
     /// `NAME=LEVEL`, or two such factors with a colon between.
-    fn term(&self, term: &str) -> String {
+    pub fn term(&self, term: &str) -> String {
         let factor = |factor: &str| {
             let (column, level) = factor.split_once('=')?;
-            Some(format!("{column}={}", self.0.get(column)?.get(level)?))
+            Some(format!("{column}={}", self.alias(column, level)?))
         };
         let pair = |(colon, _): (usize, &str)| {
             let sides = [&term[..colon], &term[colon + 1..]];
@@ -96,51 +98,6 @@ impl Aliases {
             (renamed != sides).then(|| renamed.join(":"))
         };
         factor(term).or_else(|| term.match_indices(':').find_map(pair)).unwrap_or_else(|| term.to_owned())
-    }
-
-    /// A model's file holds its predictors' levels, and may hold how common each is.
-    pub fn models(&self, results: &mut Results, censor: &mut Censor) {
-        censor.visit("the fitted models", Rank::Analysis);
-        let fit = Key::partition("fit");
-        let mut sizes = censor.find_group(&fit).map_or(Vec::new(), |group| group.cells());
-        // A Cox model's hazard has a step for each competing event.
-        sizes.extend(censor.find(&fit.ended("competing")));
-        for (scenario, models) in &mut results.models {
-            let Some(scenario) = results.study.scenarios.get(scenario) else { continue };
-            let levels = |name: &String| {
-                let column = Dimension::Column(name.clone());
-                let is_own = |cell: &Cell| {
-                    censor.key(*cell).level(&column).is_some() && censor.key(*cell).without(&column) == fit
-                };
-                let cells: Vec<Cell> = (0..censor.cells.len()).filter(is_own).collect();
-                if cells.iter().all(|&cell| censor.key(cell).level(&column) == Some(MISSING)) {
-                    Vec::new()
-                } else {
-                    cells
-                }
-            };
-            let cells: Vec<Cell> = scenario.predictors.iter().flat_map(levels).chain(sizes.clone()).collect();
-            if !censor.refuses(&cells, Change::Moved) {
-                continue;
-            }
-            for model in models.values_mut() {
-                model
-                    .file
-                    .iter_mut()
-                    .filter(|file| !file.starts_with("private/"))
-                    .for_each(|file| file.insert_str(0, "private/"));
-                // A level's standard error tells its count.
-                model.standard_errors.take().inspect(|_| censor.note(Change::Figures));
-                if let Some(coefficients) = &mut model.coefficients {
-                    *coefficients = coefficients.iter().map(|(term, value)| (self.term(term), *value)).collect();
-                }
-                for (column, value) in &mut model.imputed {
-                    if let Some(alias) = value.as_str().and_then(|level| self.0.get(column)?.get(level)) {
-                        *value = alias.as_str().into();
-                    }
-                }
-            }
-        }
     }
 }
 

@@ -68,7 +68,7 @@ fn calibration(bins: &mut Vec<CalibrationBin>, whole: &Group, censor: &mut Censo
         let group = censor.group(&whole.key.and(binning.clone(), position), bin.n.unwrap_or(0), bin.events);
         position += 1;
         group.classes.inspect(|&[events, _]| censor.count(&mut bin.events, events));
-        let verdict = censor.at_horizon(censor.rate(&group.cells()));
+        let verdict = censor.rate(&group.cells()).max(censor.of_uncounted());
         censor.estimate(&mut bin.observed, verdict);
         // Bins of equal size tell the size of the whole.
         !censor.refuses(&[group.n, whole.n], Change::Counts)

@@ -8,7 +8,7 @@ use super::ledger::{Group, implied_by};
 use super::performance::binning;
 use super::reader::Cell;
 use super::sums::lacking;
-use crate::results::Row;
+use crate::results::{Row, number, text};
 
 /// Numbers that the study sets, and that tell of nobody.
 const SETTINGS: [&str; 8] = ["folds", "groups", "members", "replicates", "parameters", "threshold", "from", "to"];
@@ -37,16 +37,8 @@ pub struct Counted {
     pub told: Vec<Cell>,
 }
 
-pub fn text<'a>(row: &'a Row, field: &str) -> Option<&'a str> {
-    row.get(field)?.as_str()
-}
-
 pub fn whole(row: &Row, field: &str) -> Option<usize> {
     row.get(field)?.as_u64().map(|count| count as usize)
-}
-
-pub fn number(row: &Row, field: &str) -> Option<f64> {
-    row.get(field)?.as_f64()
 }
 
 pub fn is_figure(field: &str) -> bool {

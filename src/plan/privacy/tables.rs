@@ -10,8 +10,8 @@ use super::key::{Dimension, Key};
 use super::ledger::Group;
 use super::performance::confusion;
 use super::reader::Cell;
-use super::rows::{Context, Counted, count, is_figure, number, text, whole};
-use crate::results::{Analysis, Mark, Row};
+use super::rows::{Context, Counted, count, is_figure, whole};
+use crate::results::{Analysis, Mark, Row, number, text};
 
 /// By group and series, the confusion matrix that its sensitivity and specificity give.
 type Confusions = IndexMap<(Key, String), [Option<[Cell; 2]>; 2]>;
@@ -27,6 +27,7 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
     // A pooled figure and its interval can be solved for the one group that is withheld or rounded.
     let mut groups = tables.iter().flat_map(|(_, counted)| counted.iter().flatten());
     let pooled = if groups.all(|row| censor.allows(&row.group.cells())) { Verdict::Show } else { Verdict::Round(3) };
+    let pooled = pooled.max(censor.of_censored(tables.iter().flat_map(|(rows, _)| rows.iter().flat_map(censored))));
     // The shorter tables are the printed ones, so they have first choice of a curve's points.
     tables.sort_by_key(|(rows, _)| rows.len());
     let mut cuts: IndexMap<(Key, String), Option<Cuts>> = IndexMap::new();
@@ -43,7 +44,7 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
         let is_refused = is_near || whole(row, "_fewest").is_some_and(|fewest| censor.is_small(fewest));
         let mildest = if row.contains_key("groups") { pooled } else { Verdict::Show };
         let is_of_risk = counted.group.classes.is_some() && !row.contains_key("_fewest");
-        let mildest = if is_of_risk { censor.at_horizon(mildest) } else { mildest };
+        let mildest = if is_of_risk { mildest.max(at_horizon(row, &counted.group, censor)) } else { mildest };
         let stated = row.clone();
         apply(row, censor, |field, censor| match stated[field].is_f64() {
             true if is_refused => Verdict::Withhold,
@@ -56,6 +57,17 @@ pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
         let rows = chart.table.as_ref().map_or(Some(&mut analysis.rows), |key| analysis.tables.get_mut(key));
         rows.into_iter().for_each(|rows| rows.retain(|row| text(row, "reason") != Some(REASON)));
     }
+}
+
+/// The counts of censored rows that a row states.
+fn censored(row: &Row) -> impl Iterator<Item = usize> {
+    row.keys().filter(|field| field.ends_with("_censored")).filter_map(|field| whole(row, field))
+}
+
+fn at_horizon(row: &Row, group: &Group, censor: &Censor) -> Verdict {
+    let is_part = group.key.dimensions().any(|dimension| *dimension != Dimension::Partition);
+    let is_uncounted = is_part && censored(row).next().is_none();
+    censor.at_horizon(if is_uncounted { censor.of_uncounted() } else { censor.of_censored(censored(row)) })
 }
 
 fn confusions<'a>(rows: impl Iterator<Item = (&'a Row, &'a Option<Counted>)>, censor: &mut Censor) -> Confusions {

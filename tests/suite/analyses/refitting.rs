@@ -174,3 +174,25 @@ fn a_blind_run_describes_no_test_outcome() {
         150.0
     );
 }
+
+#[test]
+fn a_model_is_never_held_against_its_own_name() {
+    let models = "procedure { tuning = cv(folds = 2) }\nmodel plain = logistic()\nmodel ridge = logistic(c = 0.01)\n\
+        analysis each = compare(against = best(all))\nanalysis listed = compare(pairs = [[best(all), plain], [best(all), ridge]])\n";
+    let names = |results: &serde_json::Value, analysis: &str| -> Vec<String> {
+        all_rows(results, analysis)
+            .iter()
+            .map(|row| format!("{} - {}", row["model"], row["against"]).replace('"', ""))
+            .collect()
+    };
+    let folded = Project::simulated(200, &format!("{OPEN}{models}")).results();
+    assert_eq!(names(&folded, "each"), ["plain - best(all)", "ridge - best(all)"]);
+    let tested = Project::simulated(200, &format!("{OPEN}{models}split {{ test later = wave == 4 }}")).results();
+    let expected = if tested["best"]["all"] == "plain" { "ridge - plain" } else { "plain - ridge" };
+    assert_eq!(names(&tested, "each"), [expected]);
+    for results in [folded, tested] {
+        assert_eq!(names(&results, "listed"), ["best(all) - plain", "best(all) - ridge"]);
+    }
+    let alone = "model plain = logistic()\nanalysis each = compare(against = best(all))";
+    Project::simulated(200, alone).refuse("check", "nothing to compare");
+}

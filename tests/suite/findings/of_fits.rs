@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{SILENT, messages};
 use crate::cohorts::folder::{compile, completed};
+use crate::project::Project;
 
 const STUDY: &str = "scenario s = [age]\nmodel m = forest(depth = tune(1, 4, 8, none), min_leaf = tune(1, 5, 20))\nanalysis odds = odds_ratios(s)";
 
@@ -94,4 +95,28 @@ fn grid_edge() {
     assert_eq!(raised("min_leaf", json!([1, 5, 20]), 0), SILENT);
     assert_eq!(raised("min_leaf", json!([5, 20]), 1), SILENT);
     assert_eq!(raised("depth", json!([1, 4, 8, "none"]), 2), SILENT);
+}
+
+#[test]
+fn separation_in_time_is_of_a_hazard_ratio() {
+    let rows: String =
+        (0..200).map(|row| format!("{},{},{}\n", row % 2, 1 + row % 7, u8::from(row % 4 == 0))).collect();
+    let study = "dataset d { read \"data.csv\" }\noutcome ill { time = t, event = y == 1, horizon = 6 }\nscenario s = [x]\n\
+        model m = cox(c = 1)\nanalysis ratios = odds_ratios(s)\nintervals = bootstrap(replicates = 20)";
+    let run = Project::new(study).file("data.csv", format!("x,t,y\n{rows}")).succeed("run");
+    assert!(run.stderr.contains("`ratios` has no finite hazard ratio for `x`"), "{}", run.stderr);
+}
+
+/// A risk of 0.4 is right for 2 cases in 5, and twice too high for 1 in 5.
+#[test]
+fn a_variant_has_its_own_miscalibration() {
+    let rows: String = (0..500).map(|row| format!("{},{}\n", [0.39, 0.41][row % 2], row % 5)).collect();
+    let study = "dataset d { read \"data.csv\" }\noutcome ill { positive = y < 2 }\nmodel m = risk(p)\n\
+        variant strict { outcome ill { positive = y < 1 } }\nanalysis again = refit(under = [strict])\n\
+        study { data = public }";
+    let results = Project::new(study).file("data.csv", format!("p,y\n{rows}")).results();
+    let findings = results["findings"].as_array().unwrap();
+    let found: Vec<_> = findings.iter().filter(|finding| finding["name"] == "miscalibration").collect();
+    assert!(found.len() == 1 && found[0]["variant"] == "strict", "{found:?}");
+    assert!(found[0]["message"].as_str().unwrap().contains("an O:E ratio of 0.50"), "{found:?}");
 }

@@ -116,6 +116,9 @@ fn unadjusted_multiplicity() {
     assert_eq!(raised(&format!("{against}{second}")), ["`gain` gives 4 p-values with no adjustment for their number"]);
     assert_eq!(raised(&format!("{against}{second}").replace("none", "holm")), SILENT);
     assert_eq!(raised(&format!("{second}analysis gain = compare(against = s, adjust = none)")).len(), 1);
+    // In each scenario, `a` meets `b`, `c` and the given model.
+    let given = raised(&format!("{against}{second}model d = score(age)"));
+    assert_eq!(given, ["`gain` gives 6 p-values with no adjustment for their number"]);
     let pairs = "analysis gain = compare(pairs = [[a, b], [a, c]], adjust = none)\n";
     assert_eq!(raised(pairs), SILENT);
     assert_eq!(raised(&format!("{pairs}split {{ test one = x == 1, test two = x == 2 }}")).len(), 1);

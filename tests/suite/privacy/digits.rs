@@ -48,6 +48,10 @@ fn followed(censored: &[usize], dead: &[usize]) -> Value {
         procedure { threshold = 0.33 }
         model m = cox()
         analysis use = decision_curve(from = 0.2, to = 0.4)
+        variables { part = bands(id, [400, 500]) }
+        analysis groups = subgroups(by = [part])
+        analysis table = characteristics(by = part)
+        analysis bins = calibration()
     "#;
     let rows: String = (0..600).map(line).collect();
     Project::new(study).file("data.csv", format!("id,x,years,status\n{rows}")).results()
@@ -74,4 +78,19 @@ fn a_model_with_a_step_for_each_of_a_few_competing_events_stays_private() {
     let results = followed(&[], &dead);
     assert!(at(&results, "partitions.fit.follow_up.competing").is_null());
     assert_eq!(at(&results, "models.all.m.file"), "private/models/all.m.model");
+}
+
+#[test]
+fn a_subgroups_risk_does_not_tell_that_one_of_its_rows_was_censored() {
+    // Of the test rows, one below 400 is censored, none up to 500, and 34 beyond.
+    let results = followed(&Vec::from_iter([302].into_iter().chain((500..600).step_by(2))), &[]);
+    assert_eq!(at(&results, "partitions.later.follow_up.censored"), 35);
+    for (analysis, field, value) in [("groups", "metric", "oe_ratio"), ("table", "variable", "ill")] {
+        let rows = at(&results, &format!("analyses.{analysis}.rows")).as_array().unwrap();
+        let rounded: Vec<bool> = rows.iter().filter(|row| row[field] == value).map(is_rounded).collect();
+        assert!(rounded[0] && !rounded[2], "{analysis}: {rounded:?}");
+    }
+    let bins = at(&results, "curves.later.all.m.calibration").as_array().unwrap();
+    assert!(bins.iter().all(|bin| is_rounded(&bin["observed"])) && is_rounded(at(&results, "analyses.bins.rows")));
+    assert!(!is_rounded(at(&results, "performance")) && !results.to_string().contains("_censored\""));
 }

@@ -47,13 +47,18 @@ fn calls((call, settings): &Settings) -> impl Iterator<Item = String> {
 
 #[test]
 fn each_setting_of_a_model_changes_its_predictions() {
+    assert_each_changes_predictions(MODELS, "positive = y == 1");
+}
+
+fn assert_each_changes_predictions(models: &[Settings], outcome: &str) {
     let declare = |(group, settings)| {
         calls(settings).enumerate().map(move |(place, call)| format!("model m{group}_{place} = {call}\n"))
     };
     let project =
-        Project::simulated(300, &format!("{SPLIT}{}", MODELS.iter().enumerate().flat_map(declare).collect::<String>()));
+        Project::simulated(300, &format!("{SPLIT}{}", models.iter().enumerate().flat_map(declare).collect::<String>()));
+    project.edit("a.study", "positive = y == 1", outcome);
     project.run("");
-    for (group, (call, settings)) in MODELS.iter().enumerate() {
+    for (group, (call, settings)) in models.iter().enumerate() {
         let first = probabilities(&project, &format!("m{group}_0"));
         for (place, (name, ..)) in (1..).zip(*settings) {
             assert!(probabilities(&project, &format!("m{group}_{place}")) != first, "`{name}` of {call}");
@@ -61,17 +66,11 @@ fn each_setting_of_a_model_changes_its_predictions() {
     }
 }
 
+const COX: Settings = ("cox(*)", &[("c", "1", "0.1")]);
+
 #[test]
-fn the_list_has_every_setting_of_the_learners_for_a_binary_outcome() {
-    let listed = MODELS
-        .iter()
-        .flat_map(|(call, settings)| settings.iter().map(move |setting| (call.split('(').next().unwrap(), setting.0)));
-    let listed: HashSet<_> = listed.collect();
-    for learner in prespec::plan::registry().learners.iter().filter(|learner| learner.name != "cox") {
-        for setting in learner.settings {
-            assert!(listed.contains(&(learner.name, setting.name)), "add `{}` of {}", setting.name, learner.name);
-        }
-    }
+fn each_setting_of_a_model_of_time_changes_its_predictions() {
+    assert_each_changes_predictions(&[COX], "time = weight, event = y == 1, horizon = 4");
 }
 
 const ANALYSES: &[Settings] = &[
@@ -79,7 +78,25 @@ const ANALYSES: &[Settings] = &[
     ("calibration(*)", &[("width", "0.1", "0.2"), ("min_rows", "1", "15"), ("raw", "false", "true")]),
     ("decision_curve([plain], *)", &[("from", "0.1", "0.2"), ("to", "0.4", "0.5")]),
     ("cross_validation(*)", &[("folds", "2", "3"), ("repeats", "1", "2")]),
-    ("compare(*)", &[("against", "plain", "other"), ("test", "bootstrap", "delong")]),
+    ("compare(*)", &[("against", "plain", "other"), ("test", "bootstrap", "delong"), ("adjust", "holm", "none")]),
+    ("compare(*)", &[("pairs", "[[plain, other]]", "[[other, plain]]")]),
+    ("characteristics(*)", &[("by", "colour", "site"), ("variables", "[x1]", "[x2]")]),
+    ("missingness(*)", &[("by", "colour", "site"), ("variables", "[x1]", "[x2]")]),
+    ("refit(plain, *)", &[("under", "[most]", "[fewer]")]),
+    ("ablation(plain, *)", &[("drop", "{ one: [x1] }", "{ one: [x2] }")]),
+    ("ensemble_size([easy], *)", &[("up_to", "2", "3"), ("folds", "2", "3"), ("repeats", "1", "2")]),
+    (
+        "sample_size(*)",
+        &[("expected_auc", "0.7", "0.8"), ("expected_r_squared", "0.1", "0.2"), ("prevalence", "0.3", "0.4")],
+    ),
+    (
+        "fairness(plain, *)",
+        &[("by", "[colour]", "[colour, site]"), ("reference", "{ colour: \"red\" }", "{ colour: \"blue\" }")],
+    ),
+    ("recalibration(plain, *)", &[("folds", "2", "3")]),
+    ("optimism(other, *)", &[("replicates", "20", "21")]),
+    ("instability(other, *)", &[("replicates", "20", "21")]),
+    ("leave_one_out(other, *)", &[("by", "id < 100", "id < 120")]),
     ("subgroups(plain, *)", &[("by", "[colour]", "[site]")]),
     ("odds_ratios(all, *)", &[("on", "wave < 3", "wave < 4")]),
 ];
@@ -89,13 +106,34 @@ fn each_setting_of_an_analysis_changes_its_rows() {
     let declare = |(group, settings)| {
         calls(settings).enumerate().map(move |(place, call)| format!("analysis a{group}_{place} = {call}\n"))
     };
-    let models = "model plain = logistic() { calibrate = sigmoid }\nmodel other = lda()\n";
+    let models = "model plain = logistic() { calibrate = sigmoid }\nmodel other = lda()\n\
+        model easy = easy_ensemble(lda(), members = 2) { calibrate = sigmoid }\n\
+        variant most { cohort { include when id > 9 } }\nvariant fewer { cohort { include when id > 19 } }\n";
     let analyses: String = ANALYSES.iter().enumerate().flat_map(declare).collect();
     let results = Project::simulated(300, &format!("{SPLIT}{models}{analyses}")).results();
     for (group, (call, settings)) in ANALYSES.iter().enumerate() {
-        let rows = |place| &results["analyses"][format!("a{group}_{place}")]["rows"];
+        // A row may repeat a setting as text, so only its figures show that the setting was used.
+        let rows = |place| -> Vec<_> {
+            let rows = results["analyses"][format!("a{group}_{place}")]["rows"].as_array().unwrap();
+            rows.iter().flat_map(|row| row.as_object().unwrap().values()).filter(|value| value.is_number()).collect()
+        };
         for (place, (name, ..)) in (1..).zip(*settings) {
             assert!(rows(place) != rows(0), "`{name}` of {call}");
+        }
+    }
+}
+
+/// `models` and `scenario` choose among tasks, and are the setting of none.
+#[test]
+fn the_lists_have_every_setting_of_the_learners_and_the_analyses() {
+    let listed = [MODELS, &[COX], ANALYSES]
+        .concat()
+        .into_iter()
+        .flat_map(|(call, settings)| settings.iter().map(move |setting| (call.split('(').next().unwrap(), setting.0)));
+    let (listed, registry): (HashSet<_>, _) = (listed.collect(), prespec::plan::registry());
+    for declared in registry.learners.iter().chain(&registry.analyses) {
+        for setting in declared.settings.iter().filter(|setting| !["models", "scenario"].contains(&setting.name)) {
+            assert!(listed.contains(&(declared.name, setting.name)), "add `{}` of {}", setting.name, declared.name);
         }
     }
 }

@@ -3,8 +3,8 @@
 use prespec::stats::{Estimate, Metric, pool_metric};
 use serde_json::{Value, json};
 
-use super::{BINARY, COMPETING, from_r, row, visits};
-use crate::project::{assert_near, at, number};
+use super::{BINARY, COMPETING, OPEN, from_r, row, visits};
+use crate::project::{Project, assert_near, at, number};
 
 const LEFT_OUT: &str = "analysis c = leave_one_out(by = centre)\n";
 
@@ -67,4 +67,33 @@ fn centres_that_cannot_be_left_out_are_refused() {
     project.refuse("run", "`sex` is a predictor");
     project.edit("a.study", "by = sex", "by = id > 0");
     project.refuse("run", "only one group");
+}
+
+/// 205 of the 1,266 rows are cases, so a centre needs 62 rows to expect ten.
+#[test]
+fn a_centre_with_a_handful_of_events_is_not_pooled() {
+    let sizes = [(60, 240), (60, 240), (60, 240), (22, 22), (3, 297), (0, 10), (0, 12)];
+    let centre = |(centre, (cases, others)): (usize, (usize, usize))| {
+        (0..cases + others).map(move |row| {
+            let y = usize::from(row < cases);
+            format!("{centre},{},{y}\n", (7 * row + centre) % 10 + 3 * y)
+        })
+    };
+    let rows: String = sizes.into_iter().enumerate().flat_map(centre).collect();
+    let lines = "dataset d { read \"data.csv\" }\nscenario all = [x]\nmodel m = logistic()\n";
+    let project =
+        Project::new(&format!("{OPEN}{BINARY}{lines}{LEFT_OUT}")).file("data.csv", format!("centre,x,y\n{rows}"));
+    let results = project.results();
+    for (metric, count) in [(Metric::Auc, 4), (Metric::Slope, 4), (Metric::Brier, 5), (Metric::OeRatio, 5)] {
+        let own = |centre: usize| {
+            let row = row(&results, "c.rows", json!({"level": centre.to_string(), "metric": metric.name()}));
+            Estimate::new(number(row, "estimate"), number(row, "se"), None)
+        };
+        let expected = pool_metric(metric, &(0..count).map(own).collect::<Vec<_>>()).1.unwrap();
+        let pooled = row(&results, "c.tables.pooled", json!({"metric": metric.name(), "groups": count}));
+        assert_near(number(pooled, "estimate"), expected.mean.estimate.unwrap(), 1e-12);
+    }
+    let report = project.read("out/report.md");
+    let captions: Vec<_> = report.lines().filter(|line| line.contains("when it was left out")).collect();
+    assert!(!captions.is_empty() && captions.iter().all(|line| !line.contains("cross-validation")), "{captions:?}");
 }

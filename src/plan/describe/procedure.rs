@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::{Model, ModelKind, OutcomeRule, Study, Term};
+use crate::lang::{Model, ModelKind, Study, Term};
 use crate::learn::learners;
 use crate::schema::{Call, Settings, Value};
 use crate::stats::Metric;
@@ -50,7 +50,7 @@ const ENCODING: &str = "Continuous and binary predictors were standardised withi
     coded with an indicator for each level, of which an unpenalised linear model left out the first.";
 
 fn selection(study: &Study, steps: &Value) -> String {
-    let regression = if matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. }) { "Cox" } else { "logistic" };
+    let regression = if study.has_time() { "Cox" } else { "logistic" };
     let step = |step: &Call| match step.name.as_str() {
         "missing_below" => {
             format!("keeping those missing in under {} of participants", percent(step.settings.number("share")))
@@ -80,11 +80,7 @@ fn tuning(study: &Study, settings: &Settings) -> String {
         1 => String::new(),
         repeats => format!(", repeated {repeats} times"),
     };
-    let persons = if study.datasets.iter().any(|dataset| dataset.person.is_some()) {
-        ", with each person's records kept together"
-    } else {
-        ""
-    };
+    let persons = if study.has_persons() { ", with each person's records kept together" } else { "" };
     format!(
         "Candidates were scored by their mean {}{metric} in {}-fold cross-validation of the training set, stratified by outcome{repeats}{persons}. \
          All models shared the folds, and a tie went to the first candidate.",

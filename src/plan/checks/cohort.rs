@@ -1,112 +1,17 @@
-//! What the language cannot check alone, because it takes knowing the learners and the procedure.
+//! What keeps a cohort's rows from being fitted or evaluated.
 
-use crate::analyses;
+use indexmap::IndexMap;
+
+use super::saved::of_saved;
 use crate::data::{Cohort, Role};
-use crate::lang::{Diagnostic, Model, ModelKind, OutcomeRule, Study, Term};
-use crate::learn::{Scale, learners};
-use crate::schema::Call;
-use crate::tasks::{feature, subjects};
+use crate::lang::{Diagnostic, Model, ModelKind, Study, Term};
+use crate::learn::Scale;
+use crate::tasks::{ModelFile, feature, subjects};
 
 /// The most levels that a predictor may have, and the most coefficients of an interaction.
 const MOST_LEVELS: usize = 1000;
 
-pub fn of_study(study: &Study) -> Vec<Diagnostic> {
-    let mut problems = Vec::new();
-    for own in study.with_variants() {
-        for problem in own.learners().filter_map(|(name, model, call)| of_model(own, name, model, call)) {
-            if !problems.contains(&problem) {
-                problems.push(problem);
-            }
-        }
-    }
-    // Its results would equal the study's, and so seem to confirm them.
-    for (name, variant) in &study.variants {
-        let is_retuned = |(model, own, _): (&String, &Model, &Call)| {
-            variant
-                .study
-                .models
-                .get(model)
-                .is_some_and(|new| new.procedure.get("tuning") != own.procedure.get("tuning"))
-        };
-        if study.learners().any(is_retuned) {
-            let message = format!("`{name}` changes `tuning`, but a variant keeps the settings that the study tuned");
-            let hint = "give a second model its own: `model other = … { tuning = cv(…) }`";
-            problems.push(Diagnostic::error(variant.span, message).hint(hint));
-        }
-    }
-    for analysis in study.analyses.values() {
-        let mut outcome = (analyses::find(&analysis.call.name).check)(&analysis.call.settings, study);
-        if !super::asked_best(analysis).is_empty() && !share_tuning(study) {
-            let problem =
-                Diagnostic::error(None, "`best` needs models that are scored on the same folds by the same metric");
-            outcome = Err(problem.hint("set `tuning` once, in `procedure`, and in no model"));
-        } else if !super::asked_best(analysis).is_empty() && study.learners().next().is_none() {
-            outcome = Err(Diagnostic::error(None, "`best` chooses among fitted models, and the study has none")
-                .hint("name the model"));
-        }
-        problems
-            .extend(outcome.err().map(|problem| Diagnostic { span: problem.span.or(Some(analysis.span)), ..problem }));
-    }
-    problems
-}
-
-fn share(study: &Study, setting: &str) -> bool {
-    let mut values = study.learners().map(|(_, model, _)| model.procedure.get(setting));
-    values.next().is_none_or(|first| values.all(|value| value == first))
-}
-
-pub fn share_tuning(study: &Study) -> bool {
-    share(study, "tuning")
-}
-
-fn of_model(study: &Study, name: &str, model: &Model, call: &Call) -> Option<Diagnostic> {
-    let problem = |message: String, hint: &str| Some(Diagnostic::error(model.span, message).hint(hint));
-    let (traits, learner) = (learners::traits(call), &call.name);
-    let has_time = matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. });
-    let metric = model.procedure.call("tuning").settings.text("metric");
-    if has_time && !traits.time_to_event {
-        return problem(
-            format!("`{learner}` would ignore the follow-up time of a time-to-event outcome"),
-            "use `cox()`",
-        );
-    }
-    if !has_time && traits.time_to_event {
-        return problem(
-            format!("`{learner}` needs a time-to-event outcome"),
-            "use `logistic()`, or give the outcome a `time`, an `event` and a `horizon`",
-        );
-    }
-    if has_time && model.procedure.call("calibrate").name != "none" {
-        return problem(
-            format!("a sigmoid cannot calibrate `{name}`, as it would ignore censoring"),
-            "remove `calibrate`",
-        );
-    }
-    if !has_time && matches!(metric, "c_index" | "uno_c") {
-        return problem(format!("`{metric}` needs a time-to-event outcome"), "tune with `metric = auc`");
-    }
-    if metric == "brier" && !traits.probabilities {
-        return problem(
-            format!("`{name}` gives no probabilities while it is tuned, so it has no Brier score"),
-            "tune with `metric = auc`",
-        );
-    }
-    if model.procedure.get("outer_folds").is_some() && study.is_tested() {
-        return problem(
-            "`outer_folds` has no effect in a study with a test partition".to_owned(),
-            "remove it, or add `analysis folds = cross_validation(folds = 10)`",
-        );
-    }
-    if model.procedure.get("outer_folds").is_some() && !share(study, "outer_folds") {
-        return problem(
-            "all models are validated on the same folds".to_owned(),
-            "set `outer_folds` once, in `procedure`",
-        );
-    }
-    None
-}
-
-pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
+pub fn of_cohort(study: &Study, cohort: &Cohort, saved: &IndexMap<String, ModelFile>) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     let fit = cohort.partitions.iter().find(|partition| partition.role == Role::Fit);
     match (fit, study.learners().next()) {
@@ -134,6 +39,7 @@ pub fn of_cohort(study: &Study, cohort: &Cohort) -> Vec<Diagnostic> {
         .filter(|partition| partition.role == if study.is_tested() { Role::Test } else { Role::Fit });
     let rows: Vec<u32> = reported.flat_map(|partition| partition.rows.iter().copied()).collect();
     problems.extend(study.models.iter().filter_map(|(name, model)| of_given(name, model, cohort, &rows)));
+    problems.extend(of_saved(study, cohort, saved, &rows));
     problems
 }
 

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::fault::{Fault, Result, say, tell};
-use super::study_file::{default_output, locate, read_text};
+use super::fault::{Fault, Result};
+use super::files::{default_output, locate, read_text};
+use super::terminal::{say, tell};
+use crate::data::read;
 use crate::review::{self, Bundle, CLAIMS, Owner, Submission};
 
 /// Pack a study and its finished run into one archive for a journal, with no private rows
@@ -49,7 +51,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     }
     let archive = submission.pack().map_err(Fault::at("bundle", &arguments.study))?.to_zip()?;
     fs::write(to, &archive).map_err(Fault::at("write", to))?;
-    say(format!("The bundle is {}, with SHA-256 {}", to.display(), review::sha256(&archive)))
+    say(format!("The bundle is {}, with SHA-256 {}", to.display(), read::sha256(&archive)))
 }
 
 pub fn gather(study: &Path, results: Option<&Path>, owner: Owner) -> Result<Bundle> {

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use indicatif::HumanBytes;
 
-use super::fault::{Fault, Result, say};
-use super::study_file::{default_cache, locate};
+use super::fault::{Fault, Result};
+use super::files::{default_cache, locate, shared_cache};
+use super::terminal::say;
 use super::units;
 use crate::engine::{Store, Usage};
 use crate::lang::counted;
@@ -47,15 +48,15 @@ struct Place {
     /// The study whose cache is meant
     #[arg(default_value = ".")]
     study: PathBuf,
-    /// The cache folder [default: .prespec beside the study]
-    #[arg(long, value_name = "DIR", env = "PRESPEC_CACHE")]
+    /// The cache folder [default: $PRESPEC_CACHE, or else .prespec beside the study]
+    #[arg(long, value_name = "DIR", conflicts_with = "study")]
     cache: Option<PathBuf>,
 }
 
 impl Place {
     fn open(&self) -> Result<Store> {
-        let folder = match &self.cache {
-            Some(folder) => folder.clone(),
+        let folder = match self.cache.clone().or_else(shared_cache) {
+            Some(folder) => folder,
             None => default_cache(&locate(&self.study)?),
         };
         if !folder.is_dir() {

@@ -9,9 +9,11 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use serde::Serialize;
 
-use super::fault::{Fault, Result, emit};
-use super::predict::open_model;
+use super::fault::{Fault, Result};
+use super::files::open_model;
+use super::terminal::emit;
 use crate::learn::{Finish, Fit};
+use crate::report::html_head;
 use crate::tasks::ModelFile;
 
 /// A browser holds the model as one string, and fails on a much longer one.
@@ -20,7 +22,7 @@ const MOST_BYTES: usize = 200 << 20;
 /// Write a risk calculator for an exported model: one HTML page that works offline, on stdout
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   prespec calculator results/models/all.plain.model > calculator.html")]
 pub struct Arguments {
     /// A `.model` file that a run wrote
@@ -52,12 +54,14 @@ fn page(model: &ModelFile, json: String) -> Result<String> {
     }
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    let noun = if model.gives_risks() { "risk" } else { "score" };
+    let title = format!("{}: {noun} calculator", model.about.outcome.label);
     let values = context! {
+        head => Value::from_safe_string(html_head(&title, file!("style.css"), true)),
         about => Value::from(Serde(&model.about)),
-        noun => if model.gives_risks() { "risk" } else { "score" },
+        noun,
         horizon => model.about.follow_up.as_ref().map(|follow_up| follow_up.horizon.to_string()),
         json => Value::from_safe_string(json),
-        style => Value::from_safe_string(file!("style.css").to_owned()),
         script => Value::from_safe_string(concat!(file!("learners.js"), file!("model.js"), file!("form.js")).to_owned()),
     };
     // The name's ending turns on the escaping of every other value.

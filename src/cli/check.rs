@@ -1,12 +1,14 @@
 //! `prespec check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::fault::{Fault, Result, say};
-use super::freeze::plan_beside;
-use super::study_file::{StudyFile, Which, read_text};
+use super::choice::Which;
+use super::fault::{Fault, Result};
+use super::files::{plan_beside, read_policy};
+use super::study_file::StudyFile;
+use super::terminal::say;
 use crate::audit::{self, Finding};
 use crate::lang::{Diagnostic, Level, Study, counted};
 use crate::plan::Plan;
@@ -24,7 +26,7 @@ pub struct Arguments {
     #[command(flatten)]
     which: Which,
     /// Check only what the study's text shows
-    #[arg(long)]
+    #[arg(long, conflicts_with = "cache")]
     no_data: bool,
     /// A journal's rules, as YAML
     #[arg(long, value_name = "FILE")]
@@ -49,7 +51,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
             let findings = examine(&file, &study, &policy, arguments.no_data);
             (Some(study), findings)
         }
-        Err(problems) => (None, problems.into_iter().map(unwaived).collect()),
+        Err(problems) => (None, problems.into_iter().map(as_finding).collect()),
     };
     let passed = !findings.iter().any(Finding::blocks);
     match arguments.format {
@@ -64,17 +66,11 @@ pub fn main(arguments: &Arguments) -> Result<()> {
             });
             say(format!("{whole:#}"))
         }
-    }
-    // A reader that has had enough must not turn a failed check into a passed one.
-    .or_else(|fault| if passed { Err(fault) } else { Ok(()) })?;
+    }?;
     if passed { Ok(()) } else { Err(Fault::Told) }
 }
 
-pub fn read_policy(path: &Path) -> Result<Policy> {
-    Policy::parse(&read_text(path)?).map_err(Fault::at("use", path))
-}
-
-fn unwaived(diagnostic: Diagnostic) -> Finding {
+fn as_finding(diagnostic: Diagnostic) -> Finding {
     Finding { diagnostic, waived: false, variant: None }
 }
 
@@ -99,13 +95,12 @@ fn examine(file: &StudyFile, study: &Study, policy: &Policy, no_data: bool) -> V
         }
     };
     findings.iter_mut().for_each(|finding| policy.apply(finding));
-    findings.extend(problems.into_iter().map(unwaived));
+    findings.extend(problems.into_iter().map(as_finding));
     findings
 }
 
 fn text(file: &StudyFile, study: Option<&Study>, findings: &[Finding], no_data: bool) -> Result<()> {
-    let open: Vec<Diagnostic> =
-        findings.iter().filter(|finding| !finding.waived).map(|finding| finding.diagnostic.clone()).collect();
+    let open = audit::unwaived(findings);
     file.show(&open);
     let Some(study) = study else { return Ok(()) };
     for waiver in &study.waivers {

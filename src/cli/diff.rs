@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::fault::{Fault, Result, say};
-use super::freeze::{plan_beside, read_plan};
-use super::study_file::{StudyFile, locate};
+use super::fault::{Fault, Result};
+use super::files::{locate, plan_beside, read_plan};
+use super::study_file::StudyFile;
+use super::terminal::say;
 use crate::lang::Study;
 use crate::review::{self, FrozenPlan, printable};
 
@@ -32,6 +33,10 @@ pub struct Arguments {
 pub fn main(arguments: &Arguments) -> Result<()> {
     let (before, after) = match &arguments.after {
         Some(after) => (open(&arguments.before)?, open(after)?),
+        None if is_frozen(&arguments.before) => {
+            let plan = arguments.before.display();
+            return Err(Fault::Usage(format!("name the study to compare the plan with: `prespec diff {plan} STUDY`")));
+        }
         None => {
             let (study, path) = (open(&arguments.before)?, locate(&arguments.before)?);
             let unfrozen = || Fault::new(format!("{} has no frozen plan; name a second study", path.display()));
@@ -39,20 +44,23 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         }
     };
     let changes = review::deviations(&before, &after);
-    let told = if arguments.json {
+    if arguments.json {
         let [before, after] = [&before, &after].map(review::digest);
         say(serde_json::json!({ "before": before, "after": after, "changes": changes }))
     } else if changes.is_empty() {
         say("No change of meaning.")
     } else {
         changes.iter().try_for_each(|change| say(printable(change)))
-    };
-    // A reader that has had enough must not turn a failed check into a passed one.
-    if arguments.check && !changes.is_empty() { Err(Fault::Told) } else { told }
+    }?;
+    if arguments.check && !changes.is_empty() { Err(Fault::Told) } else { Ok(()) }
+}
+
+fn is_frozen(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == FrozenPlan::ENDING)
 }
 
 fn open(path: &Path) -> Result<Study> {
-    if path.extension().is_some_and(|ending| ending == FrozenPlan::ENDING) {
+    if is_frozen(path) {
         return read_plan(path);
     }
     let file = StudyFile::open(path, &[], None)?;

@@ -1,6 +1,7 @@
 //! `prespec explain`.
 
-use super::fault::{Fault, Result, emit, say};
+use super::fault::{Fault, Result};
+use super::terminal::{emit, say};
 use crate::audit::{self, RULES};
 
 /// Say what a finding is, why it matters and how to mend it
@@ -16,9 +17,9 @@ pub struct Arguments {
 
 pub fn main(arguments: &Arguments) -> Result<()> {
     let Some(name) = &arguments.finding else {
-        return RULES.iter().try_for_each(|rule| {
-            say(format!("{:24} {:8} {}", rule.name, format!("{:?}", rule.level).to_lowercase(), rule.summary))
-        });
+        return RULES
+            .iter()
+            .try_for_each(|rule| say(format!("{:24} {:8} {}", rule.name, rule.level.word(), rule.summary)));
     };
     let rule = audit::rule(name).ok_or_else(|| {
         let hint = crate::words::nearest(name, RULES.iter().map(|rule| rule.name))

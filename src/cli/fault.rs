@@ -1,9 +1,11 @@
-//! Why a command stops, and writing to the two streams.
+//! Why a command stops.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
+
+use super::terminal::tell;
+use crate::review::printable;
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
@@ -14,8 +16,6 @@ pub enum Fault {
     /// The same, where the command has already said why.
     Told,
     Usage(String),
-    /// Whoever read stdout has had enough, as `head` does.
-    Unheard,
 }
 
 impl Fault {
@@ -31,16 +31,16 @@ impl Fault {
     pub fn into_message(self) -> String {
         match self {
             Self::Input(message) | Self::Usage(message) => message,
-            Self::Told | Self::Unheard => String::new(),
+            Self::Told => String::new(),
         }
     }
 
     pub fn report(&self) -> ExitCode {
         if let Self::Input(message) | Self::Usage(message) = self {
-            tell(format!("error: {message}"));
+            // It may quote a stranger's file.
+            tell(format!("error: {}", Vec::from_iter(message.lines().map(printable)).join("\n")));
         }
         ExitCode::from(match self {
-            Self::Unheard => 0,
             Self::Input(_) | Self::Told => 1,
             Self::Usage(_) => 2,
         })
@@ -51,26 +51,4 @@ impl<Error: Display> From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::new(error)
     }
-}
-
-/// Writes a result to stdout as it is.
-pub fn emit(bytes: impl AsRef<[u8]>) -> Result<()> {
-    io::stdout().write_all(bytes.as_ref()).map_err(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Fault::Unheard,
-        _ => Fault::new(format!("cannot write the output: {error}")),
-    })
-}
-
-/// Writes a line of results to stdout.
-pub fn say(line: impl Display) -> Result<()> {
-    emit(format!("{line}\n"))
-}
-
-/// Writes a line of progress or diagnostics to stderr. A closed stderr must not end a run.
-pub fn tell(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
-pub fn has_colour() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
 }

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::fault::{Fault, Result, say};
+use super::fault::{Fault, Result};
 use super::study_file::StudyFile;
+use super::terminal::say;
 use crate::lang::{self, Diagnostic};
 
 /// Settle a study's spaces, indentation and blank lines. Its comments and its meaning stay

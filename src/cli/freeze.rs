@@ -1,11 +1,13 @@
 //! `prespec freeze`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::fault::{Fault, Result, say, tell};
-use super::study_file::{Overrides, StudyFile, read_text};
-use crate::lang::Study;
+use super::choice::Overrides;
+use super::fault::{Fault, Result};
+use super::files::plan_beside;
+use super::study_file::StudyFile;
+use super::terminal::{say, tell};
 use crate::review::{self, FrozenPlan};
 
 /// Print the digest of a study's meaning for a registry, and keep the plan beside the study
@@ -48,14 +50,4 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     }
     tell(format!("The plan is {}. A digest proves no date: lodge it with a registry.", path.display()));
     Ok(())
-}
-
-/// The frozen plan of a study, if it has one.
-pub fn plan_beside(study_file: &Path) -> Result<Option<Study>> {
-    let path = FrozenPlan::path(study_file);
-    path.exists().then(|| read_plan(&path)).transpose()
-}
-
-pub fn read_plan(path: &Path) -> Result<Study> {
-    FrozenPlan::read(&read_text(path)?).map_err(Fault::at("use", path))
 }

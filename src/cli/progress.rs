@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
 
-use super::fault::tell;
+use super::terminal::tell;
 use crate::data::read;
 use crate::engine::{Observer, Progress};
 

@@ -1,6 +1,7 @@
 //! `prespec schema`.
 
-use super::fault::{Result, say};
+use super::fault::Result;
+use super::terminal::say;
 use crate::results::Results;
 
 /// Print the JSON Schema of results.json

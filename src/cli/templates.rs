@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 
-use super::fault::{Fault, Result, emit, say};
-use super::study_file::locate;
+use super::fault::{Fault, Result};
+use super::files::locate;
+use super::terminal::{emit, say};
 use crate::report::{Manuscript, TEMPLATES};
 
 /// Write the report's templates beside a study, for editing
@@ -33,9 +34,7 @@ pub fn main(Arguments { study, only, manuscript }: &Arguments) -> Result<()> {
     if *manuscript {
         return emit(Manuscript::skeleton());
     }
-    let study = locate(study)?;
-    fs::metadata(&study).map_err(Fault::at("read", &study))?;
-    let folder = study.with_file_name("templates");
+    let folder = locate(study)?.with_file_name("templates");
     fs::create_dir_all(&folder).map_err(Fault::at("create", &folder))?;
     let mut chosen = TEMPLATES.iter().filter(|(name, _)| only.is_empty() || only.iter().any(|one| one == name));
     chosen.try_for_each(|(name, text)| write(&folder.join(name), text))

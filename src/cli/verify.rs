@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::check::read_policy;
-use super::fault::{Fault, Result, emit, say, tell};
+use super::fault::{Fault, Result};
+use super::files::{is_study, read_policy, read_text};
 use super::progress;
-use super::study_file::read_text;
-use crate::review::{
-    self, Bundle, CLAIMS, Claim, Owner, Recomputation, Recomputed, Review, Submission, Verdict, printable,
-};
+use super::terminal::{emit, tell};
+use crate::review::{self, Bundle, CLAIMS, Claim, Owner, Recomputation, Recomputed, Review, Submission, Verdict};
 
 /// Check a submitted study against its claims and, given the data, recompute it
 #[derive(clap::Args)]
@@ -69,14 +67,9 @@ fn page(text: &str) -> std::result::Result<PathBuf, &'static str> {
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
-    // An error may quote the submission.
-    verify(arguments).map_err(|fault| match fault {
-        Fault::Input(message) => Fault::Input(Vec::from_iter(message.lines().map(printable)).join("\n")),
-        other => other,
-    })
-}
-
-fn verify(arguments: &Arguments) -> Result<()> {
+    if arguments.html.is_some() && arguments.html == arguments.report {
+        return Err(Fault::Usage("`--html` and `--report` write two pages; give them different names".to_owned()));
+    }
     let policy = arguments.policy.as_deref().map(read_policy).transpose()?;
     let submission = Submission::new(open(arguments)?).map_err(Fault::at("use", &arguments.submission))?;
     let claims = claims(arguments, &submission.bundle)?;
@@ -87,7 +80,7 @@ fn verify(arguments: &Arguments) -> Result<()> {
     if let Some(path) = &arguments.html {
         fs::write(path, review.html()).map_err(Fault::at("write", path))?;
     }
-    let told = if arguments.json { say(serde_json::to_string_pretty(&review)?) } else { emit(review.text()) };
+    emit(if arguments.json { serde_json::to_string_pretty(&review)? + "\n" } else { review.text() })?;
     if let Some(path) = &arguments.report {
         let results =
             if let Some(Recomputed::Results { results, .. }) = &recomputed { results } else { &submission.results };
@@ -103,12 +96,12 @@ fn verify(arguments: &Arguments) -> Result<()> {
     if review.verdict == Verdict::Differs || review.policy.is_some_and(|policy| !policy.breaches.is_empty()) {
         return Err(Fault::Told);
     }
-    told
+    Ok(())
 }
 
 fn open(arguments: &Arguments) -> Result<Bundle> {
     let path = &arguments.submission;
-    if path.is_dir() || path.extension().is_some_and(|ending| ending == "study") {
+    if path.is_dir() || is_study(path) {
         return super::bundle::gather(path, arguments.results.as_deref(), Owner::Stranger);
     }
     if arguments.results.is_some() {

@@ -12,14 +12,13 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
 
 use super::error::{Error, check_version};
-use super::sha256;
+use crate::data::read::{self, sha256};
 
 const VERSION: u32 = 1;
 const MANIFEST: &str = "bundle.json";
 pub const RESULTS: &str = "results.json";
 pub const MANUSCRIPT: &str = "manuscript.yaml";
 pub const CLAIMS: &str = "claims.yaml";
-pub const LOCK: &str = "study.lock";
 pub const TEMPLATES: &str = "templates/";
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -115,7 +114,7 @@ impl Bundle {
 
     /// A file that a person typed.
     pub fn text(&self, name: &str) -> Option<String> {
-        self.files.get(name).map(|bytes| crate::data::read::text(bytes))
+        self.files.get(name).map(|bytes| read::text(bytes))
     }
 
     pub(super) fn frozen_name(&self) -> String {

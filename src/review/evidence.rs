@@ -1,10 +1,10 @@
 //! What the results say on one matter, in sentences.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::lang::{list, shorten};
-use crate::report::number;
-use crate::results::{Count, Frozen, Partition, Results};
+use crate::report::number::{self, count_or_withheld as count};
+use crate::results::{ByModel, Estimate, Frozen, Partition, Results};
 use crate::stats::Metric;
 
 #[derive(Clone, Copy)]
@@ -187,10 +187,7 @@ impl Fact {
 }
 
 fn ranges(results: &Results, metric: &str) -> Vec<String> {
-    let range = |(partition, scenarios): (
-        &String,
-        &crate::results::ByModel<indexmap::IndexMap<String, crate::results::Estimate>>,
-    )| {
+    let range = |(partition, scenarios): (&String, &ByModel<IndexMap<String, Estimate>>)| {
         let estimates =
             Vec::from_iter(scenarios.values().flat_map(|models| models.values()).filter_map(|own| own.get(metric)));
         let points = || estimates.iter().filter_map(|own| own.estimate);
@@ -202,10 +199,6 @@ fn ranges(results: &Results, metric: &str) -> Vec<String> {
         Some(format!("{} in {partition}{width}", if least == most { least } else { format!("{least} to {most}") }))
     };
     results.performance.iter().filter_map(range).collect()
-}
-
-fn count(count: Count) -> String {
-    count.map_or("[withheld]".to_owned(), |count| number::count(count as f64))
 }
 
 fn series(heading: &str, items: impl IntoIterator<Item = String>, otherwise: &str) -> Vec<String> {

@@ -3,8 +3,10 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::bundle::{Bundle, CLAIMS, LOCK, MANUSCRIPT, RESULTS, TEMPLATES, is_inside};
+use super::bundle::{Bundle, CLAIMS, MANUSCRIPT, RESULTS, TEMPLATES, is_inside};
 use super::error::Error;
+use super::spelling::portable;
+use crate::data::read::LOCK_FILE;
 use crate::plan;
 
 /// Whose folder it is.
@@ -27,7 +29,7 @@ impl Bundle {
         let (folder, mut gatherer) = (study_file.with_file_name(""), Gatherer { bundle: Self::default(), owner });
         gatherer.bundle.study = name.clone();
         gatherer.refuse_link(outputs)?;
-        for own in [&name, &gatherer.bundle.frozen_name(), LOCK, CLAIMS] {
+        for own in [&name, &gatherer.bundle.frozen_name(), LOCK_FILE, CLAIMS] {
             gatherer.take(&folder, own, own)?;
         }
         let Some(text) = gatherer.bundle.text(&name) else { return Err(Error("there is no such file".to_owned())) };
@@ -45,7 +47,7 @@ impl Bundle {
         gatherer.take_all(outputs, "tables/", &["csv"])?;
         let overrides = Vec::from_iter(gatherer.bundle.results()?.study.overrides);
         if let Some(path) = plan::compile(&text, &overrides).ok().and_then(|study| study.manuscript) {
-            gatherer.take(&folder, path.value.replace('\\', "/").trim_start_matches("./"), MANUSCRIPT)?;
+            gatherer.take(&folder, &portable(&path.value), MANUSCRIPT)?;
         }
         Ok(gatherer.bundle)
     }

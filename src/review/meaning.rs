@@ -1,19 +1,17 @@
 //! A study as a set of facts, free of layout, comments, labels, constants and the order of its declarations.
 //!
 //! Registries keep digests for years, so the keys and spellings here are a stored format. A change to any of them, or
-//! to a setting's default, needs a new `FORMAT`.
+//! to a setting's default, needs a new `FORMAT` in `digest`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::spelling::{Speller, column, expression, quoted};
+use super::spelling::{Speller, column, expression, portable, quoted};
 use crate::lang::{
     Dataset, Expression, JoinKind, ModelKind, OutcomeRule, SingleCluster, Source, SplitRule, Study, Summary, Term,
     written,
 };
 use crate::plan;
 use crate::schema::{Setting, Settings, commas};
-
-const FORMAT: &str = "prespec study digest 1";
 
 /// In the order in which changes are told.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,25 +63,6 @@ pub type Facts = BTreeMap<String, Fact>;
 
 /// By kind and name. The parts that every study has once have no name. Variants have meanings of their own.
 pub struct Meaning(pub BTreeMap<(Kind, String), Facts>);
-
-/// The SHA-256 of the study's meaning.
-pub fn digest(study: &Study) -> String {
-    let variants = study.variants.iter().map(|(name, variant)| (name.as_str(), &variant.study));
-    let mut stored = BTreeMap::new();
-    for (variant, version) in variants.chain([("", study)]) {
-        for ((kind, name), facts) in Meaning::of(version).0 {
-            for (key, fact) in facts {
-                let lines = match fact {
-                    Fact::Stated(text) => vec![text],
-                    Fact::Lines(lines) => lines,
-                    Fact::Default(_) => continue,
-                };
-                stored.insert((variant, kind.word(), name.clone(), key), lines);
-            }
-        }
-    }
-    super::sha256(&serde_json::to_vec(&(FORMAT, Vec::from_iter(stored))).expect("it is all text"))
-}
 
 impl Meaning {
     pub fn of(study: &Study) -> Self {
@@ -211,7 +190,7 @@ fn term(study: &Study, term: &Term) -> String {
 }
 
 fn location(path: &str) -> String {
-    quoted(path.replace('\\', "/").trim_start_matches("./"))
+    quoted(&portable(path))
 }
 
 fn dataset(dataset: &Dataset, speller: Speller) -> Facts {

@@ -4,14 +4,18 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value};
 
+use super::printable;
 use super::verify::Review;
 use crate::audit::RULES;
+use crate::report::html_head;
 use crate::words::capitalised;
 
 impl Review {
     /// It runs no script and loads nothing. The template's ending makes it escape every value.
     pub fn html(&self) -> String {
-        self.fill("review.html", include_str!("../../templates/review/review.html"))
+        let title = format!("Review: {}", printable(&self.title));
+        let head = html_head(&title, include_str!("../../templates/review/style.css"), false);
+        head + "\n" + &self.fill("review.html", include_str!("../../templates/review/review.html"))
     }
 
     pub fn text(&self) -> String {
@@ -43,7 +47,7 @@ fn upper_first(text: &str) -> String {
 /// The author's text must not start a line of its own, which could pass for a verdict.
 fn tame(value: &mut serde_json::Value) {
     match value {
-        serde_json::Value::String(text) => *text = super::printable(text),
+        serde_json::Value::String(text) => *text = printable(text),
         serde_json::Value::Array(items) => items.iter_mut().for_each(tame),
         serde_json::Value::Object(fields) => fields.values_mut().for_each(tame),
         _ => {}

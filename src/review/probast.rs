@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::evidence::Fact::{self, *};
 use crate::lang::shorten;
-use crate::report::{self, Manuscript, number};
+use crate::report::{self, Manuscript};
 use crate::results::{Finding, Frozen, Results};
 
 #[derive(Serialize)]
@@ -78,10 +78,12 @@ pub fn questions(
     manuscript: &Manuscript,
     json: &Value,
 ) -> Vec<Question> {
+    // A citation that leads nowhere stands as the author wrote it.
+    let cited = |text: &str| report::filled(text, json, &results.study).unwrap_or_else(|_| text.to_owned());
     let question = |&(number, asks, answerable, facts, names, keys): &Entry| {
         let (raised, not_raised) =
             names.split_whitespace().partition(|name| findings.iter().any(|own| own.name == *name));
-        let quote = |key| Quotation { key, text: manuscript.get(key).map(|text| shorten(&cited(text, json), 500)) };
+        let quote = |key| Quotation { key, text: manuscript.get(key).map(|text| shorten(cited(text).trim(), 500)) };
         Question {
             number,
             asks,
@@ -93,17 +95,4 @@ pub fn questions(
         }
     };
     QUESTIONS.iter().map(question).collect()
-}
-
-/// The author's words, with each plain citation of a number filled in.
-fn cited(text: &str, results: &Value) -> String {
-    let fill = |piece: &str| {
-        let (path, rest) = piece.split_once("}}")?;
-        let found = report::lookup(results, path.trim(), &[]).ok()?;
-        let value = found.get("estimate").unwrap_or(found).as_f64()?;
-        Some(if value.fract() == 0.0 { number::count(value) } else { number::significant(value, 3) } + rest)
-    };
-    let mut pieces = text.trim().split("{{");
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| text + &fill(piece).unwrap_or_else(|| format!("{{{{{piece}")))
 }

@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 
 use super::error::Error;
 use super::submission::Submission;
-use crate::data::read::{Cause, Sources};
+use crate::data::read::{Cause, Sources, file_name};
 use crate::engine::{self, Observer, Store};
 use crate::lang::{Diagnostic, Study};
-use crate::plan::{self, Checked, Plan, privacy};
+use crate::plan::{self, Checked, Plan};
 use crate::report::number;
 use crate::results::{Results, Source};
 
@@ -61,10 +61,8 @@ impl Recomputation<'_> {
         if let Some((label, message)) = run.failures.first() {
             return Ok(Recomputed::Faults(vec![format!("the {label} failed: {message}")]));
         }
-        let mut results = plan.collect(&run).map_err(Error::after("cannot recompute"))?.results;
-        results.study.only = stated.only.clone();
-        super::annotate(&mut results, study, submission.plan.as_ref());
-        privacy::suppress(&mut results);
+        let collected = super::results(&plan, &run, study, &stated.only, submission.plan.as_ref());
+        let results = collected.map_err(Error::after("cannot recompute"))?.results;
         Ok(Recomputed::Results { results: Box::new(results), fits: run.summary.fits })
     }
 }
@@ -84,9 +82,7 @@ fn expected(study: &Study, sources: &[Source]) -> Vec<(String, String)> {
     let locations = locations(study);
     let mut expected = Vec::from_iter(sources.iter().map(|source| (source.name.clone(), source.sha256.clone())));
     for name in IndexSet::<&str>::from_iter(sources.iter().map(|source| source.name.as_str())) {
-        let is_named =
-            |path: &&&str| path.rsplit(['/', '\\']).next().is_some_and(|last| last.split('?').next() == Some(name));
-        let places = Vec::from_iter(locations.iter().filter(is_named));
+        let places = Vec::from_iter(locations.iter().filter(|location| file_name(location) == name));
         let hashes =
             IndexSet::<&String>::from_iter(sources.iter().filter(|own| own.name == name).map(|own| &own.sha256));
         if places.len() == hashes.len() {

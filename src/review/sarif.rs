@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::Policy;
 use crate::audit::{Finding, RULES};
-use crate::lang::{Level, Span, Study};
+use crate::lang::{Span, Study};
 
 /// The rule under which errors of the language or the data are reported.
 const INVALID: &str = "invalid_study";
@@ -29,7 +30,7 @@ pub fn sarif(findings: &[Finding], study: Option<&Study>, path: &Path, text: &st
         let hint = diagnostic.hint.as_ref().map(|hint| format!(". Hint: {hint}")).unwrap_or_default();
         json!({
             "ruleId": name,
-            "level": level(diagnostic.level),
+            "level": diagnostic.level.word(),
             "message": message(&format!("{variant}{}{hint}", diagnostic.message)),
             "locations": [{ "physicalLocation": place(diagnostic.span.unwrap_or_default()) }],
             "relatedLocations": Vec::from_iter(related),
@@ -42,7 +43,7 @@ pub fn sarif(findings: &[Finding], study: Option<&Study>, path: &Path, text: &st
             "shortDescription": message(rule.summary),
             "fullDescription": message(rule.what),
             "help": message(&format!("{} {}", rule.why, rule.mend)),
-            "defaultConfiguration": { "level": level(rule.level) },
+            "defaultConfiguration": { "level": rule.level.word() },
         })
     });
     let others =
@@ -66,20 +67,9 @@ fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (") })
 }
 
-fn level(level: Level) -> &'static str {
-    match level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        Level::Note => "note",
-    }
-}
-
 fn uri(path: &Path) -> String {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let encode = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    let encoded: String = text.trim_start_matches('/').bytes().map(encode).collect();
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+    let encoded = utf8_percent_encode(text.trim_start_matches('/'), ESCAPED).to_string();
     if path.is_absolute() { format!("file:///{encoded}") } else { encoded }
 }

@@ -22,6 +22,11 @@ pub fn column(study: &Study, key: &str) -> String {
     study.columns.get(key).map_or_else(|| key.to_owned(), expression)
 }
 
+/// A path as every system writes it.
+pub fn portable(path: &str) -> String {
+    path.replace('\\', "/").trim_start_matches("./").to_owned()
+}
+
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }

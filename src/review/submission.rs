@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::bundle::{Bundle, MANUSCRIPT, RESULTS, TEMPLATES};
 use super::error::{Error, check_version};
-use super::{FrozenPlan, Owner, digest, sha256};
+use super::{FrozenPlan, Owner, digest};
+use crate::data::read::sha256;
 use crate::lang::{Study, list};
 use crate::plan;
 use crate::report::{self, Manuscript};

@@ -6,5 +6,6 @@ mod editors;
 mod manual;
 mod mistakes;
 mod reference;
+mod shells;
 mod starting;
 mod tools;

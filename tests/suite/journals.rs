@@ -109,7 +109,7 @@ fn edit_text(files: &mut Files, name: &str, from: &str, to: &str) {
 /// Packs the files with the bundle's own hashes recomputed, as a forger would.
 fn forge(project: &Project, mut files: Files) {
     let listed = files.iter().filter(|(name, _)| *name != "bundle.json");
-    let hashes: Value = listed.map(|(name, bytes)| (name.clone(), prespec::review::sha256(bytes))).collect();
+    let hashes: Value = listed.map(|(name, bytes)| (name.clone(), prespec::data::read::sha256(bytes))).collect();
     edit_json(&mut files, "bundle.json", |manifest| manifest["files"] = hashes);
     pack(project, &files, |_| ());
 }

@@ -5,7 +5,9 @@ mod keys;
 #[cfg(unix)]
 mod limits;
 mod numbers;
+mod options;
 mod outputs;
+mod pipes;
 mod proxy;
 #[cfg(unix)]
 mod stopping;

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::document::{Document, is_news, unwaived};
+use super::document::{Document, is_news};
 use super::{Server, protocol};
+use crate::audit;
 use crate::cli::fault::Result;
-use crate::cli::study_file::default_cache;
+use crate::cli::files::default_cache;
 use crate::data::read::Sources;
 use crate::lang::Diagnostic;
 use crate::plan::{self, Checked, Plan};
@@ -60,15 +61,12 @@ fn check(server: &Server, address: &str) -> Option<Duration> {
 
 /// To open a stranger's study must download nothing and write nothing.
 fn sources(study: &Path) -> std::result::Result<Sources, Vec<Diagnostic>> {
-    let cache = std::env::var_os("PRESPEC_CACHE").map_or_else(|| default_cache(study), Into::into);
-    Sources::local(study, &cache)
-        .map(Sources::offline)
-        .map_err(|error| vec![Diagnostic::error(None, error.to_string())])
+    Sources::local(study, &default_cache(study)).map(Sources::offline).map_err(|error| vec![error.diagnostic(None)])
 }
 
 fn against_data(document: &Document, sources: &Sources) -> std::result::Result<Vec<Diagnostic>, Vec<Diagnostic>> {
     // While a study is being written, nothing is computed from the outcomes of its test partitions.
     let checked = Checked::new(&plan::compile(&document.text, &[])?, sources, true)?;
     let problems = Plan::new(&checked).err().unwrap_or_default();
-    Ok([unwaived(checked.findings), problems].concat())
+    Ok([audit::unwaived(&checked.findings), problems].concat())
 }

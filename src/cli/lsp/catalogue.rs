@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use crate::cli::describe::datasets_alone;
-use crate::cli::describe::profile::{self, Profile};
-use crate::cli::watch::{self, Stamp};
-use crate::data::read::{Sources, Wanted};
+use crate::cli::files::{self, Stamp};
+use crate::cli::profile::{self, Profile};
+use crate::data::read::{LOCK_FILE, Sources, Wanted};
+use crate::plan::rules;
 use crate::{data, lang};
 
 /// Of a larger file only the names are read, as all of its columns may not fit in memory.
@@ -36,14 +36,14 @@ impl Catalogue {
     /// A new one, unless this is still current or the datasets' text has errors.
     pub fn refreshed(&self, text: &str, path: &Path, sources: &Sources) -> Option<Self> {
         let declarations = data_declarations(text);
-        if declarations == self.declarations && watch::stamps(&self.paths) == self.stamps {
+        if declarations == self.declarations && files::stamps(&self.paths) == self.stamps {
             return None;
         }
-        let study = datasets_alone(&declarations).ok()?;
+        let study = rules::least_study(&declarations).ok()?;
         let files = study.sources().map(|source| source.location.as_str());
         // The lock file changes when a run has downloaded something.
-        let paths: Vec<_> = files.chain(["study.lock"]).map(|file| path.with_file_name("").join(file)).collect();
-        let stamps = watch::stamps(&paths);
+        let paths: Vec<_> = files.chain([LOCK_FILE]).map(|file| path.with_file_name("").join(file)).collect();
+        let stamps = files::stamps(&paths);
         let (mut columns, mut seen) = (IndexMap::new(), HashSet::new());
         for (source, stamp) in study.sources().zip(&stamps).filter(|(source, _)| seen.insert(&source.location)) {
             let is_large = stamp.is_some_and(|(_, bytes)| bytes > LARGEST_PROFILED);

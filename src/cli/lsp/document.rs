@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lsp_types::Uri;
 
 use super::catalogue::{Catalogue, data_declarations};
-use crate::audit::{self, Finding};
+use crate::audit;
 use crate::lang::{self, Diagnostic, Span, Study, Type};
 use crate::plan;
 
@@ -55,7 +55,7 @@ impl Document {
     pub fn at_once(&self) -> Vec<Diagnostic> {
         plan::compile(&self.text, &[])
             .and_then(|study| self.bind(study))
-            .map_or_else(|problems| problems, |study| unwaived(audit::of_study(&study)))
+            .map_or_else(|problems| problems, |study| audit::unwaived(&audit::of_study(&study)))
     }
 
     /// The columns' names are known. Their types depend on the study, so those wait for the data.
@@ -80,8 +80,4 @@ impl Document {
 /// The data may word the same fault better, but one message for it is enough.
 pub fn is_news(diagnostic: &Diagnostic, told: &[Diagnostic]) -> bool {
     told.iter().all(|other| (other.span, other.name) != (diagnostic.span, diagnostic.name))
-}
-
-pub fn unwaived(findings: Vec<Finding>) -> Vec<Diagnostic> {
-    findings.into_iter().filter(|finding| !finding.waived).map(|finding| finding.diagnostic).collect()
 }

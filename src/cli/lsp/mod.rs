@@ -18,7 +18,8 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response
 use lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, TextDocumentIdentifier, Uri};
 use serde_json::{Value, from_value, json};
 
-use super::fault::{Fault, Result, tell};
+use super::fault::{Fault, Result};
+use super::terminal::tell;
 use document::Document;
 
 /// Serve an editor with diagnostics, completion, hover, definitions and formatting

@@ -40,7 +40,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// `None` for a study that has not been saved to a file.
+/// `None` for a study that has not been saved to a file. `url` does this too, but brings Unicode's tables of host names.
 pub fn path(address: &Uri) -> Option<PathBuf> {
     address.scheme().filter(|scheme| scheme.as_str().eq_ignore_ascii_case("file"))?;
     let path = address.path().as_estr().decode().into_string_lossy();

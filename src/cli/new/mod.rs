@@ -6,8 +6,11 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use super::describe::{Reading, profile};
-use super::fault::{Fault, Result, say};
+use super::fault::{Fault, Result};
+use super::files::is_study;
+use super::profile;
+use super::reading::Reading;
+use super::terminal::say;
 use crate::report::Manuscript;
 
 const MANUSCRIPT: &str = "manuscript.yaml";
@@ -29,30 +32,27 @@ pub struct Arguments {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The data: a path or an https address. They stay where they are
-    #[arg(long, value_name = "DATA")]
-    from: Option<String>,
+    #[arg(long = "from", value_name = "DATA")]
+    data: Option<String>,
     #[command(flatten)]
     reading: Reading,
 }
 
-pub fn main(Arguments { folder, from, reading }: &Arguments) -> Result<()> {
-    if from.is_none() && reading.options.is_some() {
-        return Err(Fault::Usage("`--with` says how to read a data file; name one with `--from`".to_owned()));
-    }
+pub fn main(Arguments { folder, data, reading }: &Arguments) -> Result<()> {
     if folder.is_file() {
         let path = folder.display();
         return Err(Fault::new(format!(
             "{path} is a file; to start from data, write `prespec new my_study --from {path}`"
         )));
     }
-    let sheet = from.as_ref().map(|data| reading.read(data)).transpose()?;
+    let sheet = data.as_ref().map(|data| reading.read(data)).transpose()?;
     fs::create_dir_all(folder).map_err(Fault::at("create", folder))?;
     let whole = folder.canonicalize()?;
     let name = whole.file_stem().map_or("study".into(), |name| name.to_string_lossy());
     let study = format!("{name}.study");
     let (path, run) = (folder.join(&study), format!("prespec run {}", for_shell(folder)));
 
-    let Some((data, sheet)) = from.as_ref().zip(sheet) else {
+    let Some((data, sheet)) = data.as_ref().zip(sheet) else {
         let example = EXAMPLE_STUDY.replace(", which experiments/simulate.rs makes", "");
         write_new(folder, &[&[(study.as_str(), example.as_str())], &EXAMPLE_FILES[..]].concat())?;
         return say(format!("Wrote the example {}, with simulated data.\nRun it: {run}", path.display()));
@@ -71,9 +71,7 @@ fn for_shell(folder: &Path) -> String {
 /// Writes all of the files, or none if one is in the way.
 fn write_new(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
     let mut present = fs::read_dir(folder).map_err(Fault::at("read", folder))?.flatten().map(|entry| entry.path());
-    let is_in_the_way = |path: &PathBuf| {
-        path.extension().is_some_and(|ending| ending == "study") || files.iter().any(|(name, _)| path.ends_with(name))
-    };
+    let is_in_the_way = |path: &PathBuf| is_study(path) || files.iter().any(|(name, _)| path.ends_with(name));
     if let Some(path) = present.find(is_in_the_way) {
         return Err(Fault::new(format!(
             "{} already exists, so nothing was written; name a new folder",

@@ -2,9 +2,10 @@
 //!
 //! A report prints its study, comments and all, so this one quotes no count and no participant's measurement.
 
-use crate::cli::describe::profile::{MOST_LEVELS, Profile};
-use crate::cli::describe::{align, printable};
+use crate::cli::profile::{MOST_LEVELS, Profile};
+use crate::cli::terminal::align;
 use crate::lang::{self, Literal, written};
+use crate::review::printable;
 
 /// What the last word of a column's name is, where the column names rows, people or places.
 const KEY_WORDS: [&str; 14] = [

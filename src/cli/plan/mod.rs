@@ -5,13 +5,14 @@ mod stages;
 
 use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use indexmap::IndexMap;
-use indicatif::{HumanBytes, HumanDuration};
+use indicatif::HumanBytes;
 
-use super::fault::{Fault, Result, say};
-use super::study_file::Which;
+use super::choice::{Part, Which};
+use super::fault::{Fault, Result};
+use super::terminal::say;
+use super::units;
 use crate::engine::{self, Manifest, Prospect, State, Store};
 use crate::lang::counted;
 use crate::plan::Plan;
@@ -26,6 +27,8 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     which: Which,
+    #[command(flatten)]
+    part: Part,
     /// List every task as JSON
     #[arg(long)]
     json: bool,
@@ -43,9 +46,9 @@ fn svg_path(path: &str) -> std::result::Result<PathBuf, &'static str> {
 pub fn main(arguments: &Arguments) -> Result<()> {
     let file = arguments.which.open()?;
     let stop = |problems| file.stop(problems);
-    let checked = file.check(&file.compile().map_err(stop)?, false).map_err(stop)?;
+    let checked = arguments.part.check(&file, &file.compile().map_err(stop)?)?;
     let errors: Vec<_> = checked.findings.iter().filter(|finding| finding.blocks()).cloned().collect();
-    super::run::show(&file, &errors)?;
+    file.show_findings(&errors)?;
     let (plan, store) = (Plan::new(&checked).map_err(stop)?, Store::open(&file.cache)?);
     let prospects = engine::preview(&plan.graph, &store, Manifest::load(&store, &file.name()).as_ref());
 
@@ -71,7 +74,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     list("may run", in_state(State::MayRun))?;
     say(summary)?;
     if cached < prospects.len() {
-        let time = HumanDuration(Duration::from_secs_f64(seconds.clamp(1.0, 1e12)));
+        let time = units::roughly(seconds);
         say(format!("roughly {time} on {}, and {} of memory", counted(cores, "core"), HumanBytes(bytes)))?;
     }
     Ok(())

@@ -1,10 +1,9 @@
 //! The task graph as SVG: one row for each stage, joined by rails as in a history of commits.
-
-use std::time::Duration;
-
-use indicatif::HumanDuration;
+//!
+//! It is a table with rails beside it. A graph-drawing crate places boxes freely, and would not keep the rows.
 
 use super::stages::{Stage, stages};
+use crate::cli::units;
 use crate::engine::{Prospect, State};
 use crate::lang::thousands;
 use crate::report::{Font, escape};
@@ -121,7 +120,7 @@ fn describe(stage: &Stage, left: f64, y: f64) -> Vec<String> {
     let number = |number: usize| if number == 0 { String::new() } else { thousands(number) };
     let time = match stale().map(|task| task.seconds).sum::<f64>() {
         ..1.0 => String::new(),
-        seconds => HumanDuration(Duration::from_secs_f64(seconds.min(1e12))).to_string(),
+        seconds => units::roughly(seconds).to_string(),
     };
     parts.extend(figures(
         [number(stage.tasks.len()), number(stale().map(|task| task.fits).sum()), time],

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::values::{self, Problem};
 use crate::cli::fault::{Fault, Result};
+use crate::cli::reading::with_hint;
 use crate::data::read::{Sheet, Wanted};
 use crate::lang::{Expression, Node, Span, list, written};
 use crate::learn::{Feature, Scale};
@@ -46,7 +47,7 @@ impl Way {
     fn of(input: &Input, rule: &Rule) -> Result<Self> {
         let expression = rule.expression.as_ref().and_then(|text| rules::parse(text).ok()).ok_or_else(|| {
             let hint = "give each predictor a column of its own, and add `--columns predictors`";
-            Fault::new(values::with_hint(&format!("the rule for `{}` is too long to apply", input.name), Some(hint)))
+            Fault::new(with_hint(&format!("the rule for `{}` is too long to apply", input.name), Some(hint)))
         })?;
         Ok(Self { expression, columns: rule.columns.clone(), is_own: input.is_own_column(rule) })
     }
@@ -99,7 +100,7 @@ impl<'a> Inputs<'a> {
                         && *missing.entry(column.name.clone()).or_insert(column.missing.clone()) != column.missing
                     {
                         let message = format!("the study's datasets had different missing codes in `{}`", column.name);
-                        return Err(Fault::new(values::with_hint(&message, Some(&self.choose()))));
+                        return Err(Fault::new(with_hint(&message, Some(&self.choose()))));
                     }
                 }
             }
@@ -137,7 +138,7 @@ impl<'a> Inputs<'a> {
             return Ok(());
         }
         let hint = "a column that was not recorded may be empty, and is then imputed";
-        Err(Fault::new(values::with_hint(&format!("the data lack columns that the model needs{lines}"), Some(hint))))
+        Err(Fault::new(with_hint(&format!("the data lack columns that the model needs{lines}"), Some(hint))))
     }
 
     /// A note for each predictor that can only come from other columns.

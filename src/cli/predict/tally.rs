@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::values::Problem;
-use crate::cli::fault::{Fault, Result, tell};
+use crate::cli::fault::{Fault, Result};
+use crate::cli::terminal::tell;
 use crate::lang::counted;
 use crate::learn::{Feature, Frame};
 use crate::tasks::ModelFile;

@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 
 use super::inputs::Way;
-use crate::data::read::{self, Sheet};
+use crate::cli::reading::{unreadable, with_hint};
+use crate::data::read::Sheet;
 use crate::data::{Column, Levels, evaluate_sheet};
 use crate::lang::list;
 use crate::learn::Scale;
@@ -37,17 +38,6 @@ impl Problem {
 fn quoted<'a>(values: impl IntoIterator<Item = &'a String>, conjunction: &str) -> String {
     let quote = |value: &String| format!("{:?}", &value[..value.floor_char_boundary(100)]);
     list(values.into_iter().map(quote).collect(), conjunction)
-}
-
-pub fn with_hint(message: &str, hint: Option<&str>) -> String {
-    hint.map_or_else(|| message.to_owned(), |hint| format!("{message}\n  help: {hint}"))
-}
-
-/// A reader's hints speak of the options of `read`.
-pub fn unreadable(error: &read::Error) -> String {
-    let hint =
-        error.hint().map(|hint| if hint.contains(" = ") { hint + "; give options with `--with '…'`" } else { hint });
-    with_hint(&error.to_string(), hint.as_deref())
 }
 
 pub fn expected(scale: &Scale) -> String {

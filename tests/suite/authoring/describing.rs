@@ -60,7 +60,25 @@ fn wrong_arguments_are_named() {
     let project = Project::new("").file("data.csv", PATIENTS);
     project.refuse("describe absent.csv", "no such file");
     project.refuse("describe data.csv regoin", "did you mean `region`?");
-    project.refuse("describe data.csv --with shet=1", "did you mean `sheet`?");
+    let misspelt = project.call("describe data.csv --with shet=1");
+    assert!(misspelt.status == 2 && misspelt.stderr.contains("did you mean `sheet`?"));
+}
+
+/// NHANES codes an income or a weight in pounds in this way.
+#[test]
+fn long_codes_for_no_answer_are_suspected() {
+    let data = "income,minutes,dose\n52000,30,1\n99999,777777,-9999\n31000,999999,2\n";
+    let columns = columns(&Project::new("").file("data.csv", data), &[]);
+    assert_eq!(columns["income"]["suspected"], json!({ "99999": 1 }));
+    assert_eq!(columns["minutes"]["suspected"], json!({ "777777": 1, "999999": 1 }));
+    assert_eq!(columns["dose"]["suspected"], json!({ "-9999": 1 }));
+}
+
+#[test]
+fn a_wide_letter_takes_two_places() {
+    let text = Project::new("").file("data.csv", "患者的年龄,b\n1,2\n").succeed("describe data.csv").stdout;
+    let before = |name: &str| text.lines().find(|line| line.contains(name)).unwrap().split("number").next().unwrap();
+    assert_eq!(before("患").chars().count() + 5, before("b  ").len(), "{text}");
 }
 
 #[test]

@@ -85,7 +85,6 @@ fn argument(argument: &clap::Arg) -> [String; 2] {
         help.extend((!choices.is_empty()).then(|| format!(": {}", choices.join(", "))));
         help.extend(argument.get_default_values().iter().map(|value| format!(" [default: `{}`]", value.display())));
     }
-    help.extend(argument.get_env().map(|name| format!(" [environment: `{}`]", name.display())));
     let short = argument.get_short().map(|letter| format!("-{letter}, ")).unwrap_or_default();
     [format!("`{short}{argument}`"), help]
 }
@@ -113,7 +112,7 @@ fn the_page_of_commands_is_current() {
     let page = format!(
         "# Commands\n\n{NOTICE}\n\n`prespec COMMAND --help` prints a command's section of this page. Results go to stdout, and \
          everything else to stderr.\nThe exit status is 0 if all is well, 1 if the study, the data or the claims are at fault, \
-         and 2 for wrong usage.\n{}{}",
+         and 2 for wrong usage.\nA pipe that closes early, as `head` does, changes neither the status nor the work that is done.\n{}{}",
         table(["Command", "Does"], subcommands(&interface).map(row)),
         subcommands(&interface).map(|inner| command(inner, 2)).collect::<String>()
     );

@@ -1,4 +1,4 @@
-//! `fmt`, `run --watch`, `plan --graph`, `schema` and `completions`.
+//! `fmt`, `run --watch`, `plan --graph` and `schema`.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -99,13 +99,5 @@ fn the_schema_requires_what_a_run_writes() {
     {
         let keys: Value = written.as_object().unwrap().keys().cloned().collect();
         assert_eq!(schema["required"], keys);
-    }
-}
-
-#[test]
-fn each_shell_gets_the_commands_and_options() {
-    for shell in ["bash", "zsh", "fish", "powershell"] {
-        let script = Project::new("").succeed(&format!("completions {shell}")).stdout;
-        assert!(script.contains("describe") && script.contains("no-data"), "{shell}");
     }
 }

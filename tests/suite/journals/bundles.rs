@@ -37,7 +37,7 @@ fn the_same_run_gives_the_same_bytes_and_no_rows() {
     assert_eq!(top, Vec::from_iter(expected.split(' ')));
     assert_says(
         &String::from_utf8_lossy(&files["results.json"]).into(),
-        &prespec::review::sha256(simulated(400).as_bytes()),
+        &prespec::data::read::sha256(simulated(400).as_bytes()),
     );
     for table in [first.read("data.csv"), first.read("a-results/private/predictions.csv")] {
         let row = table.lines().nth(1).unwrap();

@@ -93,7 +93,7 @@ fn a_blind_run_is_the_same_whatever_the_test_outcomes() {
     second.write("data.csv", String::from_iter(rows.lines().map(case)));
     let seen = |project: &Project| {
         let told = project.succeed(&format!("run --blind --out out --cache {}", first.path("cache").display()));
-        let hash = prespec::review::sha256(project.read("data.csv").as_bytes());
+        let hash = prespec::data::read::sha256(project.read("data.csv").as_bytes());
         let files = walkdir::WalkDir::new(project.path("out")).sort_by_file_name().into_iter().flatten();
         let is_text = |path: &std::path::Path| {
             path.extension().is_some_and(|ending| ["json", "html", "md", "csv", "svg"].iter().any(|own| ending == *own))

@@ -95,11 +95,3 @@ fn results_with_a_part_missing_differ_and_crash_nothing() {
         assert_says(&review(&editor, "--data received", "differs")["differences"], &path[1..].replace('/', "."));
     }
 }
-
-#[test]
-fn an_option_that_would_do_nothing() {
-    let project = unrun();
-    for command in ["freeze --cache elsewhere", "run --site cluster.yaml"] {
-        assert_eq!(project.call(command).status, 2, "{command}");
-    }
-}

@@ -57,7 +57,7 @@ fn an_edited_results_file_however_well_it_is_covered_up() {
         results: &results,
         study_name: "a.study",
         study_text: &text("a.study"),
-        study_sha256: &prespec::review::sha256(&files["a.study"]),
+        study_sha256: &prespec::data::read::sha256(&files["a.study"]),
         manuscript: &Manuscript::parse(&text("manuscript.yaml")).unwrap(),
         templates: &Default::default(),
     };

@@ -1,28 +1,29 @@
 //! `prespec run --watch`.
 //!
 //! It looks at the files in turn, since the network drives on which clinical data live send no word of a change.
+//! notify's polling watcher refuses a file that does not exist yet, which is the very error that an author goes to mend.
 
 use std::fs;
 use std::path::PathBuf;
 use std::thread::sleep;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use super::fault::{Fault, Result, tell};
-use super::study_file::{StudyFile, Which, locate};
+use crate::cli::choice::Which;
+use crate::cli::fault::Result;
+use crate::cli::files::{locate, stamps};
+use crate::cli::study_file::StudyFile;
+use crate::cli::terminal::tell;
 
 const PAUSE: Duration = Duration::from_millis(150);
 
 pub fn repeat(which: &Which, run: impl Fn() -> Result<()>) -> Result<()> {
     let study = locate(&which.study)?;
-    fs::metadata(&study).map_err(Fault::at("read", &study))?;
     loop {
         let paths: Vec<_> = [study.clone()].into_iter().chain(which.open().iter().flat_map(inputs)).collect();
         // Taken first, so that a change during the run is not missed.
         let before = stamps(&paths);
-        match run() {
-            Err(Fault::Unheard) => return Ok(()),
-            Err(fault) => drop(fault.report()),
-            Ok(()) => {}
+        if let Err(fault) = run() {
+            fault.report();
         }
         tell("watching for changes; Ctrl-C stops\n");
         // A file that is still changing is only half saved.
@@ -45,12 +46,4 @@ fn inputs(file: &StudyFile) -> Vec<PathBuf> {
     let folder = file.beside("templates");
     let templates = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
     named.chain(templates).chain([folder]).collect()
-}
-
-/// A file's time and size, unless it does not exist.
-pub type Stamp = Option<(SystemTime, u64)>;
-
-pub fn stamps(paths: &[PathBuf]) -> Vec<Stamp> {
-    let stamp = |path| fs::metadata(path).ok().and_then(|file| Some((file.modified().ok()?, file.len())));
-    paths.iter().map(stamp).collect()
 }

@@ -1,23 +1,24 @@
 //! `prespec run`.
 
+mod folder;
+mod outputs;
+mod watch;
+
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rayon::prelude::*;
-
-use super::fault::{Fault, Result, say, tell};
-use super::outputs::{Folder, Output};
-use super::progress;
-use super::study_file::{StudyFile, Which, default_output, read_text};
-use super::units;
-use crate::audit::Finding;
+use super::choice::{Part, Which};
+use super::fault::{Fault, Result};
+use super::files::{default_output, plan_beside, read_text};
+use super::study_file::StudyFile;
+use super::terminal::{say, tell};
+use super::{progress, units};
 use crate::engine::{self, Run, Store, Summary};
 use crate::lang::counted;
-use crate::plan::{self, Plan, privacy};
-use crate::report::{self, Manuscript};
-use crate::results::Results;
+use crate::plan::{Collected, Plan};
 use crate::review;
+use folder::Folder;
 
 /// Check a study, compute what is stale, and write its results and report
 #[derive(clap::Args)]
@@ -29,22 +30,18 @@ Examples:
   prespec run my_study --executor slurm --site cluster.yaml")]
 pub struct Arguments {
     #[command(flatten)]
-    pub which: Which,
+    which: Which,
     /// The output folder [default: NAME-results beside NAME.study]
     #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// The number of threads [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<u16>>,
     /// The memory to stay within, such as 8G [default: what the machine has]
     #[arg(long, value_name = "SIZE", value_parser = units::size)]
     memory: Option<u64>,
-    /// Run only this model, scenario or analysis. It may be given several times
-    #[arg(long, value_name = "NAME")]
-    only: Vec<String>,
-    /// Compute nothing from the outcomes of test partitions
-    #[arg(long)]
-    blind: bool,
+    #[command(flatten)]
+    part: Part,
     /// Run again whenever the study, its manuscript, its templates or its data change
     #[arg(long)]
     watch: bool,
@@ -77,10 +74,10 @@ pub fn main(arguments: &Arguments) -> Result<()> {
         tell("\ninterrupted; the finished tasks are kept");
         std::process::exit(130);
     })?;
-    if arguments.watch { super::watch::repeat(&arguments.which, || once(arguments)) } else { once(arguments) }
+    if arguments.watch { watch::repeat(&arguments.which, || once(arguments)) } else { once(arguments) }
 }
 
-pub fn once(arguments: &Arguments) -> Result<()> {
+fn once(arguments: &Arguments) -> Result<()> {
     let (started, file) = (Instant::now(), arguments.which.open()?);
     let out = arguments.out.clone().unwrap_or_else(|| default_output(&file.path));
     let earlier = Folder::exists(&out).then(|| Folder::open(&out)).transpose()?;
@@ -89,23 +86,21 @@ pub fn once(arguments: &Arguments) -> Result<()> {
     let study = file.compile().map_err(stop)?;
     let ((manuscript, note), templates) =
         (file.manuscript(&study).map_err(|problem| stop(vec![problem]))?, file.templates()?);
-    let frozen = super::freeze::plan_beside(&file.path)?;
-    let checked = file.check(&plan::only(&study, &arguments.only).map_err(stop)?, arguments.blind).map_err(stop)?;
+    let frozen = plan_beside(&file.path)?;
+    let checked = arguments.part.check(&file, &study)?;
     file.show(note.as_slice());
-    show(&file, &checked.findings)?;
+    file.show_findings(&checked.findings)?;
     let plan = Plan::new(&checked).map_err(stop)?;
     let folder = earlier.map_or_else(|| Folder::open(&out), Ok)?;
 
     let run = compute(arguments, &file, &plan)?;
     let outcome = failures(&run).and_then(|()| {
-        let plan::Collected { mut results, findings } = plan.collect(&run)?;
-        show(&file, &findings)?;
-        results.study.only = arguments.only.clone();
-        review::annotate(&mut results, &study, frozen.as_ref());
-        privacy::suppress(&mut results);
+        let Collected { results, findings } =
+            review::results(&plan, &run, &study, &arguments.part.only, frozen.as_ref())?;
+        file.show_findings(&findings)?;
         let (data, reports) = rayon::join(
-            || data_files(&plan, &run, &results, &folder),
-            || reports(&file, &results, &manuscript, &templates, &folder),
+            || outputs::data_files(&plan, &run, &results, &folder),
+            || outputs::reports(&file, &results, &manuscript, &templates, &folder),
         );
         folder.write(&data?.into_iter().chain(reports?).collect::<Vec<_>>())
     });
@@ -127,18 +122,6 @@ pub fn once(arguments: &Arguments) -> Result<()> {
         say(format!("The report is {report}"))?;
     }
     outcome
-}
-
-/// Shows the findings that are not waived, and stops if one is an error.
-pub fn show(file: &StudyFile, findings: &[Finding]) -> Result<()> {
-    file.show(
-        &findings
-            .iter()
-            .filter(|finding| !finding.waived)
-            .map(|finding| finding.diagnostic.clone())
-            .collect::<Vec<_>>(),
-    );
-    if findings.iter().any(Finding::blocks) { Err(Fault::Told) } else { Ok(()) }
 }
 
 fn compute(arguments: &Arguments, file: &StudyFile, plan: &Plan) -> Result<Run> {
@@ -171,48 +154,4 @@ fn failures(run: &Run) -> Result<()> {
     Err(Fault::new(format!(
         "{failed} failed and {skipped} could not start, so no report was written; the finished tasks are kept"
     )))
-}
-
-fn data_files(plan: &Plan, run: &Run, results: &Results, folder: &Folder) -> Result<Vec<Output>> {
-    let models = results
-        .models
-        .iter()
-        .flat_map(|(scenario, models)| models.iter().map(move |(name, model)| (scenario, name, model)));
-    let exported: Vec<_> =
-        models.filter_map(|(scenario, name, model)| Some((scenario, name, model.file.clone()?))).collect();
-    let export = |(scenario, name, path): (&String, &String, String)| {
-        // A model may be hundreds of megabytes, so an unchanged one is not even loaded.
-        let origin = plan.export_origin(run, scenario, name)?;
-        let bytes = if folder.has(&path, &origin) { None } else { Some(plan.export(run, scenario, name)?.to_bytes()) };
-        Ok(Output { path, bytes, origin: Some(origin) })
-    };
-    let mut outputs = vec![
-        Output::new("private/.gitignore", b"*\n".to_vec()),
-        Output::new("private/predictions.csv", plan.predictions_csv(run)?),
-    ];
-    outputs.extend(exported.into_par_iter().map(export).collect::<Result<Vec<_>>>()?);
-    Ok(outputs)
-}
-
-fn reports(
-    file: &StudyFile,
-    results: &Results,
-    manuscript: &Manuscript,
-    templates: &indexmap::IndexMap<String, String>,
-    folder: &Folder,
-) -> Result<Vec<Output>> {
-    let input = report::Input {
-        results,
-        study_name: &file.name(),
-        study_text: &file.text,
-        study_sha256: &file.sha256,
-        manuscript,
-        templates,
-    };
-    let drawn = |png: &str, svg: &str| {
-        let last_svg = folder.last(&format!("{}.svg", png.strip_suffix(".png")?))?;
-        folder.last(png).filter(|_| last_svg == svg.as_bytes())
-    };
-    let rendered = report::render(&input, &drawn)?.into_iter().map(|(path, bytes)| Output::new(path, bytes));
-    Ok([Output::new("results.json", results.to_json().into_bytes())].into_iter().chain(rendered.rev()).collect())
 }

@@ -10,7 +10,8 @@ use std::path::{Component, Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, Result, tell};
+use crate::cli::fault::{Fault, Result};
+use crate::cli::terminal::tell;
 
 const LEDGER: &str = ".prespec-outputs.json";
 const LOCK: &str = ".prespec-outputs.lock";

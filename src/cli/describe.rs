@@ -1,15 +1,13 @@
 //! `prespec describe`.
 
-pub mod profile;
-
-use std::path::Path;
-
-use super::fault::{self, Fault, Result, say, tell};
-use crate::data::read::{Sheet, Sources};
-use crate::lang::{self, Diagnostic, Literal, Study, counted};
+use super::fault::{Fault, Result};
+use super::profile::{self, Profile};
+use super::reading::{Reading, with_hint};
+use super::terminal::{align, say};
+use crate::data::read::Sheet;
+use crate::lang::{self, Diagnostic, counted};
 use crate::report::number;
-use crate::schema::Settings;
-use profile::Profile;
+use crate::review::printable;
 
 /// List a data file's columns: type, missing share, range or levels, label, and suspected missing codes
 #[derive(clap::Args)]
@@ -30,19 +28,12 @@ pub struct Arguments {
     json: bool,
 }
 
-/// How to read a data file that is named outside any study.
-#[derive(clap::Args)]
-pub struct Reading {
-    /// Options for reading the data, as they stand in the braces of a study's `read` line
-    #[arg(long = "with", value_name = "OPTIONS")]
-    pub options: Option<String>,
-}
-
 pub fn main(arguments: &Arguments) -> Result<()> {
     let sheet = arguments.reading.read(&arguments.data)?;
     if let Some(unknown) = arguments.columns.iter().find(|name| !sheet.header.contains(name)) {
         let error = Diagnostic::error(None, format!("{} has no column `{unknown}`", arguments.data));
-        return Err(stop(&[error.suggest(unknown, sheet.header.iter().map(String::as_str))], ""));
+        let error = error.suggest(unknown, sheet.header.iter().map(String::as_str));
+        return Err(Fault::new(with_hint(&error.message, error.hint.as_deref())));
     }
     let mut profiles = profile::profiles(&sheet);
     profiles.retain(|profile| arguments.columns.is_empty() || arguments.columns.contains(&profile.name));
@@ -55,60 +46,6 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let mut lines = table(&profiles, sheet.rows);
     lines.extend(remarks(&profiles, &sheet));
     lines.iter().try_for_each(|line| say(printable(line.trim_end())))
-}
-
-impl Reading {
-    pub fn read(&self, location: &str) -> Result<Sheet> {
-        // A download is not kept, as there is no study to pin it for.
-        let (settings, cache) = (self.settings()?, tempfile::tempdir()?);
-        let sources = Sources::local(Path::new(""), cache.path())?.with_progress(super::progress::downloads());
-        let (sheet, _) = sources.read(location, &settings, &profile::everything()).map_err(|error| {
-            let place = "\noptions for reading go in `--with '…'` here, and in `read \"FILE\" { … }` in a study";
-            let hint = error.hint().map(|hint| if hint.contains(" = ") { hint + place } else { hint });
-            stop(&[Diagnostic { hint, ..Diagnostic::error(None, error.to_string()) }], "")
-        })?;
-        Ok(sheet)
-    }
-
-    fn settings(&self) -> Result<Settings> {
-        let text = format!("dataset data {{ read \"file\" {{\n{}\n}} }}", self.options.as_deref().unwrap_or_default());
-        let study = datasets_alone(&text).map_err(|problems| stop(&problems, &text))?;
-        Ok(study.datasets[0].parts[0].read.options.clone())
-    }
-
-    /// The line of a dataset that reads the file in the same way.
-    pub fn line(&self, location: &str) -> String {
-        let options = self.options.as_ref().map(|options| format!(" {{\n{options}\n}}"));
-        format!("read {}{}", Literal::Text(location.to_owned()), options.unwrap_or_default())
-    }
-}
-
-/// The least study around these `dataset` and `let` declarations.
-pub fn datasets_alone(text: &str) -> std::result::Result<Study, Vec<Diagnostic>> {
-    let text = format!("{text}\noutcome _outcome {{ positive = _value == 1 }}\nmodel _model = score(_score)");
-    lang::compile(&text, &crate::plan::registry(), &[])
-}
-
-fn stop(problems: &[Diagnostic], text: &str) -> Fault {
-    tell(lang::render(problems, "--with", text, fault::has_colour()));
-    Fault::Told
-}
-
-/// Text from a file as one line, with nothing that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// Lines of cells, with each column as wide as its widest cell. The last column is left ragged.
-pub fn align<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> Vec<String> {
-    const WIDEST: usize = 44;
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST);
-    let widths: [usize; COLUMNS] = std::array::from_fn(width);
-    let line = |row: &[String; COLUMNS]| {
-        let cells = row.iter().zip(widths).filter(|(_, width)| *width > 0);
-        cells.map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>()
-    };
-    rows.iter().map(line).collect()
 }
 
 fn table(profiles: &[Profile], rows: usize) -> Vec<String> {

@@ -5,17 +5,19 @@ mod tally;
 mod values;
 
 use std::fmt::Write;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::fault::{Fault, Result, emit, tell};
+use super::fault::{Fault, Result};
+use super::files::open_model;
+use super::reading::{Reading, unreadable};
+use super::terminal::{emit, tell};
 use crate::data::Column;
 use crate::data::read::{self, Sheet};
 use crate::lang::folded;
 use crate::learn::Frame;
-use crate::plan::{cell, rules};
+use crate::plan::cell;
 use crate::stats::Predictions;
 use crate::tasks::ModelFile;
 use inputs::Inputs;
@@ -39,26 +41,15 @@ pub struct Arguments {
     /// What the columns hold, where that is in doubt: `predictors`, or the name of the study's dataset that they are like
     #[arg(long, value_name = "WHICH")]
     columns: Option<String>,
-    /// An option of `read`, as a study writes it
-    #[arg(long, value_name = "OPTION", requires = "data")]
-    with: Vec<String>,
-}
-
-pub fn open_model(path: &Path) -> Result<ModelFile> {
-    // A device or a pipe might never end.
-    if !fs::metadata(path).map_err(Fault::at("read", path))?.is_file() {
-        return Err(Fault::new(format!("{} is not a file; name one `.model` file", path.display())));
-    }
-    ModelFile::from_bytes(&fs::read(path).map_err(Fault::at("read", path))?).map_err(Fault::at("use", path))
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn main(arguments: &Arguments) -> Result<()> {
     let model = open_model(&arguments.model)?;
     let inputs = Inputs::new(&model, arguments.columns.as_deref())?;
     let Some(data) = &arguments.data else { return emit(inputs.listing()) };
-    let options = rules::read_options(&arguments.with.join("\n")).map_err(|problem| {
-        Fault::Usage(format!("in `--with`: {}", values::with_hint(&problem.message, problem.hint.as_deref())))
-    })?;
+    let options = arguments.reading.settings()?;
     let ids = match &arguments.id {
         Some(id) => vec![id.clone()],
         None if model.about.ids.iter().any(|id| folded(id) == "id") => model.about.ids.clone(),
@@ -70,7 +61,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     match read {
         Ok(()) => scoring.tally.conclude(data),
         Err(Stop::Scoring(fault)) => Err(fault),
-        Err(Stop::Reading(error)) => Err(Fault::new(values::unreadable(&error) + &scoring.tally.written())),
+        Err(Stop::Reading(error)) => Err(Fault::new(unreadable(&error) + &scoring.tally.written())),
     }
 }
 
@@ -120,7 +111,7 @@ impl Scoring<'_> {
     fn id<'s>(&self, sheet: &'s Sheet) -> Result<Option<(&'s str, &'s Column)>> {
         let name = self.ids.iter().find(|name| sheet.header.contains(name));
         if let Some(problem) = name.and_then(|name| sheet.problems.get(name)) {
-            return Err(Fault::new(values::unreadable(problem)));
+            return Err(Fault::new(unreadable(problem)));
         }
         match (name.and_then(|name| sheet.columns.get_key_value(name)), &self.arguments.id) {
             (None, Some(id)) => Err(Fault::new(format!("the data have no {}", inputs::lacking(id, &sheet.header)))),

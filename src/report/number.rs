@@ -1,6 +1,6 @@
 //! How numbers are printed. Nothing else in the report rounds.
 
-use crate::results::Count;
+use crate::results::{Count, Description};
 
 pub const WITHHELD: &str = "withheld";
 pub const UNDEFINED: &str = "–";
@@ -88,6 +88,33 @@ impl Format {
             0.0 | 0.5.. => 2,
             _ => (2.0 - libm::floor(libm::log10(size))) as usize,
         })
+    }
+
+    /// A result, with no digit in doubt. Privacy may have rounded it, to two or three decimals or to three significant
+    /// digits. Then 0.123 cannot be printed as 0.1230, and 52.35 stays whole, as it may have been 52.349 or 52.351.
+    pub fn figure(self, value: f64, study: &Description) -> String {
+        let scientific = format!("{:e}", value.abs()).replace('.', "");
+        let parts = scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)));
+        let Some((digits, power)) = parts.filter(|_| study.rounded && value != 0.0) else { return self.apply(value) };
+        // These all count decimals of the value.
+        let (own, three_digits) = (digits.len() as i32 - 1 - power, 2 - power);
+        let printed = |asked: i32| {
+            let is_half = own == asked + 1 && digits.ends_with('5');
+            if is_half { own } else { asked.min(own.max(three_digits).max(2)) }
+        };
+        if own > three_digits.max(3) {
+            return self.apply(value);
+        }
+        // Where the format counts from another place than the decimal point.
+        let shifted = |count: usize, shift: i32| (printed(count as i32 + shift) - shift) as usize;
+        let format = match self {
+            Self::Fixed(decimals) => Self::Fixed(shifted(decimals, 0)),
+            Self::Percent(decimals) => Self::Percent(shifted(decimals, 2)),
+            Self::Significant(digits) => Self::Significant(shifted(digits, -1 - power)),
+            Self::P if value >= 0.001 && printed(3) > 3 => Self::Fixed(4),
+            Self::P | Self::Count => self,
+        };
+        format.apply(value)
     }
 
     /// A count is absent only where it is withheld.

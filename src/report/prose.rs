@@ -99,7 +99,7 @@ fn print(value: &Value, address: &str, format: Option<Format>, study: &Descripti
             None if number.is_f64() => Format::Fixed(3),
             None => Format::Count,
         }
-        .apply(number.as_f64()?),
+        .figure(number.as_f64()?, study),
         Value::Bool(_) => literal(value),
         Value::Array(items) => {
             let items: Option<Vec<String>> =
@@ -110,14 +110,19 @@ fn print(value: &Value, address: &str, format: Option<Format>, study: &Descripti
             let part = |name: &str| fields.get(name).and_then(Value::as_f64);
             fields.get("estimate")?;
             let reason = fields.get("reason").and_then(Value::as_str);
-            estimate([part("estimate"), part("lower"), part("upper")], reason, format.unwrap_or(Format::Fixed(3)))
+            estimate(
+                [part("estimate"), part("lower"), part("upper")],
+                reason,
+                format.unwrap_or(Format::Fixed(3)),
+                study,
+            )
         }
     })
 }
 
 /// An estimate with its limits, as a sentence states it.
-pub fn estimate(parts: [Option<f64>; 3], reason: Option<&str>, format: Format) -> String {
-    match parts.map(|part| part.map(|value| format.apply(value))) {
+pub fn estimate(parts: [Option<f64>; 3], reason: Option<&str>, format: Format, study: &Description) -> String {
+    match parts.map(|part| part.map(|value| format.figure(value, study))) {
         [Some(estimate), Some(lower), Some(upper)] => format!("{estimate} (95% CI {lower} to {upper})"),
         [Some(estimate), ..] => estimate,
         _ => reason

@@ -132,20 +132,23 @@ fn environment<'source>(study: Arc<Description>) -> Result<Environment<'source>,
     environment.add_filter("named", move |name: &str| named(&own, name));
     environment.add_filter("capitalised", capitalised);
     environment.add_filter("curled", |words: &str| text::curled(words));
-    environment.add_filter("place", move |name: &str| place(&study, name));
+    let own = study.clone();
+    environment.add_filter("place", move |name: &str| place(&own, name));
     environment.add_filter("series", |items: Vec<String>| text::series(&items));
     environment.add_filter("sentence", |words: &str| text::sentence(words));
     environment.add_filter("count", |count: Option<f64>| Format::Count.or_absent(count));
-    environment.add_filter("number", |value: Option<f64>, format: Option<&str>| {
-        parsed(format).map(|format| prose::estimate([value, None, None], None, format))
+    let own = study.clone();
+    environment.add_filter("number", move |value: Option<f64>, format: Option<&str>| {
+        parsed(format).map(|format| prose::estimate([value, None, None], None, format, &own))
     });
-    environment.add_filter("estimate", |estimate: Value, format: Option<&str>| {
+    environment.add_filter("estimate", move |estimate: Value, format: Option<&str>| {
         let part = |name: &str| estimate.get_attr(name).map(|part| f64::try_from(part).ok());
         let reason = estimate.get_attr("reason")?;
         Ok::<_, minijinja::Error>(prose::estimate(
             [part("estimate")?, part("lower")?, part("upper")?],
             reason.as_str(),
             parsed(format)?,
+            &study,
         ))
     });
     Ok(environment)

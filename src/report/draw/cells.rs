@@ -5,13 +5,14 @@ use indexmap::{IndexMap, IndexSet};
 use super::canvas::{Anchor, Canvas, Layout, Point};
 use super::rows::heading;
 use super::style::{BODY, INK, MUTED, SMALL, TITLE, tint};
-use crate::report::number::{UNDEFINED, percent};
-use crate::results::Confusion;
+use crate::report::number::{Format, UNDEFINED};
+use crate::results::{Confusion, Description};
 
 /// By section, row and column.
 pub type Shares = IndexMap<String, IndexMap<String, IndexMap<String, Option<f64>>>>;
 
-pub fn heat_map(sections: &Shares, title: &str, width: f64) -> Layout {
+pub fn heat_map(sections: &Shares, title: &str, study: &Description, width: f64) -> Layout {
+    let percent = |share, decimals| Format::Percent(decimals).figure(share, study);
     let rows = || sections.values().flatten();
     let greatest =
         rows().flat_map(|(_, cells)| cells.values().flatten()).fold(0.01, |most: f64, share| most.max(*share));
@@ -63,7 +64,7 @@ fn tinted(canvas: &mut Canvas, (x, y): Point, (width, height): Point, share: f64
     ink
 }
 
-pub fn confusion(matrices: &[(String, &Confusion)], width: f64) -> Layout {
+pub fn confusion(matrices: &[(String, &Confusion)], study: &Description, width: f64) -> Layout {
     const LABELS: f64 = 52.0;
     const ROW: f64 = 42.0;
     let columns = if width < 500.0 || matrices.len() == 4 { 2 } else { 3 }.min(matrices.len());
@@ -86,7 +87,13 @@ pub fn confusion(matrices: &[(String, &Confusion)], width: f64) -> Layout {
                 canvas.text(outcome, (LABELS - 4.0, y), SMALL, Anchor::End, INK);
                 for (across, (share, name)) in cells[index].into_iter().enumerate() {
                     let ink = tinted(&mut canvas, (middle(across), y), (cell, ROW), share);
-                    canvas.text(&percent(share, 1), (middle(across), y - 7.0), TITLE, Anchor::Middle, ink);
+                    canvas.text(
+                        &Format::Percent(1).figure(share, study),
+                        (middle(across), y - 7.0),
+                        TITLE,
+                        Anchor::Middle,
+                        ink,
+                    );
                     canvas.text(name, (middle(across), y + 8.0), SMALL, Anchor::Middle, ink);
                 }
             }

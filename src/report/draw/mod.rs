@@ -1,7 +1,7 @@
 //! Figures as SVG and PNG. Text is measured and wrapped, so nothing overlaps or is cut off.
 //!
 //! plotters 0.3 wraps no text. kuva 0.6 wraps by a count of characters, and its forest plot has no column of figures,
-//! no sections and no pooled diamond. Neither carries a figure over to a second page.
+//! no sections and no pooled diamond. Neither splits a tall figure between pages.
 
 mod canvas;
 pub mod cells;

@@ -64,7 +64,9 @@ impl Source<'_> {
                     }
                 }
                 let description = describe("Heat map", "A darker cell holds a larger share.".to_owned());
-                Figure::new(name, caption.clone(), description, |width| cells::heat_map(&shares, &value.title, width))
+                Figure::new(name, caption.clone(), description, |width| {
+                    cells::heat_map(&shares, &value.title, self.study, width)
+                })
             }
         }
     }
@@ -77,6 +79,10 @@ impl Source<'_> {
         let patterns = self.views.iter().flat_map(|view| &view.values).flat_map(|heading| &heading.patterns);
         let mut formats = patterns.flat_map(|pattern| fields(pattern)).filter(|(name, _)| *name == axis.field);
         formats.find_map(|(_, format)| Format::parse(format)).unwrap_or(Format::Fixed(3))
+    }
+
+    pub fn print(&self, axis: &Axis, value: f64) -> String {
+        self.format(axis).figure(value, self.study)
     }
 
     pub fn panels(&self) -> IndexMap<String, Vec<&Row>> {
@@ -107,7 +113,7 @@ impl Source<'_> {
     }
 
     fn intervals(&self, label: &str, x: &Axis) -> Rows {
-        let print = |value| self.format(x).apply(value);
+        let print = |value| self.print(x, value);
         let drawn = |row: &Row| {
             let (estimate, limits) = (number(row, &x.field)?, limits(row));
             let interval = limits.map_or_else(String::new, |to| format!(" ({} to {})", print(to.0), print(to.1)));
@@ -118,13 +124,12 @@ impl Source<'_> {
     }
 
     fn bars(&self, label: &str, x: &Axis) -> Rows {
-        let drawn =
-            |row: &Row| number(row, &x.field).map(|to| (self.format(x).apply(to), Shape::Bar { from: 0.0, to }));
+        let drawn = |row: &Row| number(row, &x.field).map(|to| (self.print(x, to), Shape::Bar { from: 0.0, to }));
         self.labelled(x, |rows| rows.iter().map(|row| self.line(label, row, drawn(row))).collect())
     }
 
     fn waterfall(&self, label: &str, x: &Axis, start: f64) -> Rows {
-        let print = |value| self.format(x).apply(value);
+        let print = |value| self.print(x, value);
         let total = |label: &str, estimate: f64| {
             let shape = Shape::Interval { estimate, limits: None, summary: false };
             rows::Row { label: label.to_owned(), figures: print(estimate), look: Look::neutral(0), shape }

@@ -8,7 +8,7 @@ use super::{Exhibits, Set, context, each, row, setting};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::{Figure, Look, cells};
 use crate::report::labels::{label, place};
-use crate::report::number::{Format, percent};
+use crate::report::number::{Format, UNDEFINED};
 use crate::report::text::file_name;
 use crate::results::{Curves, Results};
 
@@ -47,7 +47,7 @@ fn look(results: &Results, model: &str) -> Look {
 /// For a legend.
 fn estimate(results: &Results, [partition, scenario, model, metric]: [&str; 4]) -> String {
     let value = || results.performance.get(partition)?.get(scenario)?.get(model)?.get(metric)?.estimate;
-    Format::Fixed(3).or_absent(value())
+    value().map_or_else(|| UNDEFINED.to_owned(), |value| Format::Fixed(3).figure(value, &results.study))
 }
 
 /// Up to this many models of one partition share a figure. More get one for each scenario.
@@ -174,11 +174,12 @@ impl Exhibits<'_> {
         let stated = matrices.iter().map(|(model, shares)| {
             let [a, b, c, d] =
                 [shares.true_positive, shares.false_negative, shares.false_positive, shares.true_negative]
-                    .map(|share| percent(share, 1));
+                    .map(|share| Format::Percent(1).figure(share, study));
             format!(" {model}: true positive {a}, false negative {b}, false positive {c}, true negative {d}.")
         });
         let description = caption.clone() + &stated.collect::<String>();
-        (!matrices.is_empty())
-            .then(|| self.add(Figure::new(name, caption, description, |width| cells::confusion(&matrices, width))))
+        (!matrices.is_empty()).then(|| {
+            self.add(Figure::new(name, caption, description, |width| cells::confusion(&matrices, study, width)))
+        })
     }
 }

@@ -44,7 +44,7 @@ pub fn fill(pattern: &str, row: &Row, study: &Description) -> String {
             Some(Value::Null) => Format::parse(format).unwrap_or(measured).or_absent(None),
             Some(Value::String(text)) => label(study, name, text).replace(['\n', '\r'], " "),
             Some(value) => match (value.as_f64(), Format::parse(format).or((format == "m").then_some(measured))) {
-                (Some(number), Some(format)) => format.apply(number),
+                (Some(number), Some(format)) => format.figure(number, study),
                 _ => literal(value).replace('-', "−"),
             },
         },

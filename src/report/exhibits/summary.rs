@@ -35,7 +35,7 @@ impl Source<'_> {
     fn stated(&self, label: &str, x: &Axis, rows: &[&Row]) -> Option<String> {
         let figures = |row: &Row| {
             let (lower, upper) = limits(row).unzip();
-            estimate([number(row, &x.field), lower, upper], None, self.format(x))
+            estimate([number(row, &x.field), lower, upper], None, self.format(x), self.study)
         };
         let state = |row: &&Row| {
             let subject = match text(row, "model").filter(|_| label == "{model}") {
@@ -56,7 +56,7 @@ impl Source<'_> {
             return (!known.is_empty()).then(|| format!("The {title} was {}.{pooled}", all(&known)));
         }
         let value = |row: &Row| number(row, &x.field).unwrap_or_default();
-        let ranked = |row: &&Row| format!("“{}” ({})", self.text(label, row), self.format(x).apply(value(row)));
+        let ranked = |row: &&Row| format!("“{}” ({})", self.text(label, row), self.print(x, value(row)));
         known.sort_by(|a, b| value(b).total_cmp(&value(a)));
         let text = match self.chart.mark {
             Mark::Bars { .. } => format!(

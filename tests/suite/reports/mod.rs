@@ -8,4 +8,5 @@ mod manuscripts;
 mod methods;
 mod pages;
 mod reading;
+mod rounding;
 mod templates;

@@ -35,8 +35,7 @@ pub fn caption(text: &str, rows: &[Row], study: &Description) -> String {
     let scenario = shared("scenario").filter(|name| study.scenarios.len() > 1 && study.scenarios.contains_key(*name));
     let scenario = scenario.map(|name| format!("the predictor set “{}”", label(study, "scenario", name)));
     let subject = [model, scenario].into_iter().flatten().collect::<Vec<_>>().join(" with ");
-    // A row that pools `groups` comes from leaving each one out, and not from the study's folds.
-    let is_placed = |_: &&str| rows[0].contains_key("model") && !rows[0].contains_key("groups");
+    let is_placed = |_: &&str| rows[0].contains_key("model");
     let partition = shared("partition").filter(is_placed).map(|name| place(study, name));
     sentence(&curled(text))
         + &match (subject.as_str(), partition) {

@@ -69,6 +69,7 @@ fn a_risk_does_not_tell_that_one_row_was_censored() {
         assert!(is_rounded(at(&results, path)), "{path}");
     }
     assert_eq!(at(&results, "models.all.m.file"), "models/all.m.model");
+    assert_eq!(at(&results, "study.rounded"), true);
     assert_near(number(&followed(&[], &dead), "partitions.later.prevalence"), 1.0 / 3.0, 1e-12);
 }
 

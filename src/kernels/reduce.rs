@@ -53,11 +53,14 @@ pub fn add_scaled(totals: &mut [f64], factor: f64, values: &[f64]) {
 pub fn extremes(values: &[f64], weight: &[f64]) -> (f64, f64) {
     // As integers in the same order, since the compiler vectorises a minimum only for those.
     let ordered = |bits: i64| bits ^ ((bits >> 63) as u64 >> 1) as i64;
-    let (mut least, mut greatest) = (i64::MAX, i64::MIN);
-    dispatch!(|_| for (value, &weight) in values.iter().zip(weight) {
-        let value = ordered(value.to_bits() as i64);
-        least = least.min(if weight > 0.0 { value } else { i64::MAX });
-        greatest = greatest.max(if weight > 0.0 { value } else { i64::MIN });
+    let (least, greatest) = dispatch!(|_| {
+        let (mut least, mut greatest) = (i64::MAX, i64::MIN);
+        for (value, &weight) in values.iter().zip(weight) {
+            let value = ordered(value.to_bits() as i64);
+            least = least.min(if weight > 0.0 { value } else { i64::MAX });
+            greatest = greatest.max(if weight > 0.0 { value } else { i64::MIN });
+        }
+        (least, greatest)
     });
     let number = |value| f64::from_bits(ordered(value) as u64);
     if least > greatest { (0.0, 0.0) } else { (number(least), number(greatest)) }

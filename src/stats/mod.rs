@@ -1,5 +1,6 @@
 //! Metrics, survey variance, tests and curves. Slices in, numbers out.
 
+mod bootstrap;
 pub mod calibration;
 mod curves;
 pub mod delong;

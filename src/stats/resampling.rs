@@ -1,9 +1,9 @@
 //! Replicate weights. They depend only on the seed, the replicate and the design, so all models share them.
 
-use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::bootstrap::{Pool, Times, times};
 use super::estimate::UNBOUNDED;
 use super::lanes::{Lanes, WIDTH};
 use super::{Draws, Undefined, select};
@@ -56,8 +56,20 @@ impl Resampling {
 
     /// Calls `work` on each batch in parallel, and joins what it gives for each replicate.
     pub(super) fn batches<T: Send>(&self, work: impl Fn(&Batch) -> Vec<T> + Sync) -> Vec<T> {
-        let firsts = (0..self.replicates).into_par_iter().step_by(WIDTH);
-        firsts.map_init(|| Batch::new(self), |batch, first| work(batch.draw(first))).flatten_iter().collect()
+        let pools = self.pools();
+        let scale = |pool: &Pool| pool.size as f64 / pool.draws as f64;
+        let (scales, scale) = match &pools[..] {
+            [only] => (Vec::new(), scale(only)),
+            _ => (pools.iter().flat_map(|pool| std::iter::repeat_n(scale(pool), pool.size)).collect(), 1.0),
+        };
+        let batch = |first: usize| Batch {
+            resampling: self,
+            replicates: WIDTH.min(self.replicates - first),
+            times: times(self.seed, &pools, first),
+            scales: &scales,
+            scale,
+        };
+        (0..self.replicates).into_par_iter().step_by(WIDTH).flat_map_iter(|first| work(&batch(first))).collect()
     }
 
     /// Turns a list of values for each replicate into the draws of each statistic.
@@ -74,16 +86,12 @@ impl Resampling {
         (0_usize..).zip(estimates).map(draws).collect()
     }
 
-    /// The size of each pool of clusters that is drawn from, and the number of draws.
-    fn pools(&self) -> Vec<(usize, usize)> {
-        if self.rao_wu {
-            self.strata
-                .iter()
-                .map(|&count| (count as usize, count.saturating_sub(1).max(count.min(1)) as usize))
-                .collect()
-        } else {
-            vec![(self.clusters(), self.clusters())]
+    fn pools(&self) -> Vec<Pool> {
+        if !self.rao_wu {
+            return vec![Pool { size: self.clusters(), draws: self.clusters() }];
         }
+        let pool = |size: usize| Pool { size, draws: size.saturating_sub(1).max(size.min(1)) };
+        self.strata.iter().map(|&count| pool(count as usize)).collect()
     }
 }
 
@@ -91,58 +99,13 @@ impl Resampling {
 pub(super) struct Batch<'a> {
     pub resampling: &'a Resampling,
     pub replicates: usize,
-    /// How often each replicate drew each cluster. One is drawn 256 times with a chance below 1e-500.
-    times: Vec<[u8; WIDTH]>,
-    /// The same, replicate after replicate. Counting here keeps the random writes in the cache.
-    counts: Vec<u8>,
+    times: Times,
     /// Each cluster's pool over its draws. It is empty where one value serves all, as that saves a random read.
-    scales: Vec<f64>,
+    scales: &'a [f64],
     scale: f64,
 }
 
-impl<'a> Batch<'a> {
-    fn new(resampling: &'a Resampling) -> Self {
-        let (pools, count) = (resampling.pools(), resampling.clusters());
-        let scale = |&(size, draws): &(usize, usize)| size as f64 / draws as f64;
-        let (scales, scale) = match &pools[..] {
-            [only] => (Vec::new(), scale(only)),
-            _ => (pools.iter().flat_map(|pool| std::iter::repeat_n(scale(pool), pool.0)).collect(), 1.0),
-        };
-        Self {
-            resampling,
-            replicates: 0,
-            times: vec![[0; WIDTH]; count],
-            counts: vec![0; count * WIDTH],
-            scales,
-            scale,
-        }
-    }
-
-    fn draw(&mut self, first: usize) -> &Self {
-        self.replicates = WIDTH.min(self.resampling.replicates - first);
-        let (pools, count) = (self.resampling.pools(), self.times.len());
-        let mut buffer = [0_u32; 1024];
-        for lane in 0..self.replicates {
-            let mut random = self.resampling.seed.derive("replicate", first + lane).random();
-            let mut start = lane * count;
-            for &(size, draws) in &pools {
-                let pool = &mut self.counts[start..][..size];
-                pool.fill(0);
-                for done in (0..draws).step_by(buffer.len()) {
-                    let numbers = &mut buffer[..(draws - done).min(1024)];
-                    random.fill(numbers);
-                    numbers.iter().for_each(|&number| pool[((u64::from(number) * size as u64) >> 32) as usize] += 1);
-                }
-                start += size;
-            }
-        }
-        let lanes: [&[u8]; WIDTH] = std::array::from_fn(|lane| &self.counts[lane * count..][..count]);
-        for (cluster, times) in self.times.iter_mut().enumerate() {
-            *times = std::array::from_fn(|lane| lanes[lane][cluster]);
-        }
-        self
-    }
-
+impl Batch<'_> {
     /// What each replicate multiplies this cluster's weights by.
     #[inline(always)]
     pub fn factors(&self, cluster: u32) -> Lanes<WIDTH> {

@@ -28,7 +28,7 @@ pub fn outer_folds(population: Population) -> usize {
     let stated = population.study.models.values().find_map(|model| model.procedure.optional_number("outer_folds"));
     let smaller_class = subjects.outcome.events().min(subjects.rows() - subjects.outcome.events());
     // The report states the number of folds, which must not be a count that it withholds.
-    let is_secret = !population.study.public && smaller_class < population.study.suppress_below as usize;
+    let is_secret = smaller_class < population.study.least_shown();
     let usual =
         if is_secret && smaller_class < USUAL_OUTER_FOLDS { 2 } else { smaller_class.clamp(2, USUAL_OUTER_FOLDS) };
     stated.map_or(usual, |folds| folds as usize).min(folds::units(&subjects).1)
@@ -51,7 +51,7 @@ impl Reported<'_> {
 impl<'a> Planner<'a> {
     /// Empty in a blind run with test partitions.
     pub fn reported(&self, population: Population<'a>) -> Vec<Reported<'a>> {
-        if population.study.splits.iter().all(|split| !split.test) {
+        if !population.study.is_tested() {
             return vec![Reported { population, name: "cv", partition: population.development(Role::Fit) }];
         }
         let tests = population.cohort.partitions.iter().filter(|partition| partition.role == Role::Test && !self.blind);

@@ -1,5 +1,6 @@
 //! Numeric building blocks that give the same bits on every machine.
 
+mod aligned;
 mod cholesky;
 mod elementary;
 mod gram;
@@ -9,14 +10,18 @@ pub(crate) mod product;
 pub(crate) mod radial;
 mod random;
 mod reduce;
-pub mod trees;
+pub(crate) mod trees;
 mod vector;
 
+pub(crate) use aligned::Aligned;
 pub use cholesky::Cholesky;
 pub use elementary::{exp, exp_slice, expit, expit_slice, inlined, ln, ln_slice, logit, logit_slice};
 pub use gram::gram;
 pub use level::{Level, level, limit_level};
+pub(crate) use level::{Wide, dispatch};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use level::{once, vectorized};
 pub use matrix::Matrix;
 pub use random::{Dice, Random, Seed, mix};
 pub use reduce::{add_scaled, dot, extremes, sum};
-pub(crate) use vector::{Aligned, F32, F64, Wide, dispatch, once};
+pub(crate) use vector::{F32, F64};

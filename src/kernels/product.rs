@@ -54,28 +54,21 @@ fn strip<S: Wide, const TRANSPOSED: bool, const DEEP: usize, const WIDE: usize>(
     out: &mut [f32],
 ) -> usize {
     let inner = right.values.len() / right.stride;
-    let (row_step, inner_step) = if TRANSPOSED { (1, left.stride) } else { (left.stride, 1) };
-    assert!((line + WIDE) * LANES <= right.stride);
-    assert!(
-        rows == 0
-            || inner == 0
-            || (rows.next_multiple_of(DEEP) - 1) * row_step + (inner - 1) * inner_step < left.values.len()
-    );
     for block in 0..rows.div_ceil(DEEP) {
         let first = block * DEEP;
         let mut sums = [[F32::splat(simd, 0.0); WIDE]; DEEP];
+        // Sliced before the loop, which then needs no check of its own for each read.
+        let mut left_rows = [&[][..]; DEEP];
+        for row in 0..if TRANSPOSED { 0 } else { DEEP } {
+            left_rows[row] = &left.values[(first + row) * left.stride..][..inner];
+        }
         for index in 0..inner {
+            let values = lines::<WIDE>(right.values, index * right.stride + line * LANES);
+            let column = if TRANSPOSED { &left.values[index * left.stride + first..][..DEEP] } else { &[] };
             for row in 0..DEEP {
-                // SAFETY: the assertions above cover the greatest index into each factor. A check
-                // on each read would take more of the processor than the arithmetic does.
-                let factor = F32::splat(simd, unsafe {
-                    *left.values.get_unchecked((first + row) * row_step + index * inner_step)
-                });
+                let factor = F32::splat(simd, if TRANSPOSED { column[row] } else { left_rows[row][index] });
                 for part in 0..WIDE {
-                    let start = index * right.stride + (line + part) * LANES;
-                    // SAFETY: as above.
-                    let values = unsafe { &*right.values.as_ptr().add(start).cast::<[f32; LANES]>() };
-                    sums[row][part] = F32::load(simd, values).mul_add(factor, sums[row][part]);
+                    sums[row][part] = F32::load(simd, &values[part]).mul_add(factor, sums[row][part]);
                 }
             }
         }

@@ -1,70 +1,11 @@
 //! Vectors of 64 bytes at every level. The lanes and the fused multiply-adds are the same whichever
 //! instructions carry them, so the bits are too.
 
-use std::ops::{Add, Deref, DerefMut, Div, Mul, Sub};
+use std::ops::{Add, Div, Mul, Sub};
 
 use bytemuck::cast;
 
-/// Proof that the CPU has a level's instructions.
-pub trait Wide: pulp::Simd {
-    /// Whether 32 vectors fit in registers. Otherwise about 8 do, and kernels use smaller tiles.
-    #[inline(always)]
-    fn is_roomy(self) -> bool {
-        false
-    }
-}
-
-impl Wide for pulp::Scalar512b {}
-
-#[cfg(target_arch = "x86_64")]
-impl Wide for pulp::x86::V3_512b {}
-
-#[cfg(target_arch = "x86_64")]
-impl Wide for pulp::x86::V4 {
-    #[inline(always)]
-    fn is_roomy(self) -> bool {
-        true
-    }
-}
-
-/// Makes a closure `FnOnce` alone. Any other is called through a shim that may not be inlined, and
-/// would then run without the level's instructions.
-#[inline(always)]
-pub fn once<T, Work: FnOnce() -> T>(work: Work) -> Work {
-    work
-}
-
-/// `dispatch!(|simd| body)` compiles the body for each level and runs the current one. Only code
-/// that is inlined into the body gains, so the functions that it calls are `#[inline(always)]`.
-macro_rules! dispatch {
-    (|$simd:pat_param| $body:expr) => {
-        match $crate::kernels::level() {
-            #[cfg(target_arch = "x86_64")]
-            $crate::kernels::Level::Avx512 => {
-                let proof = pulp::x86::V4::try_new().expect("the level was detected");
-                let $simd = proof;
-                proof.vectorize($crate::kernels::once(
-                    #[inline(always)]
-                    || $body,
-                ))
-            }
-            #[cfg(target_arch = "x86_64")]
-            $crate::kernels::Level::Avx2 => {
-                let proof = pulp::x86::V3::try_new().expect("the level was detected");
-                let $simd = pulp::x86::V3_512b(proof);
-                proof.vectorize($crate::kernels::once(
-                    #[inline(always)]
-                    || $body,
-                ))
-            }
-            _ => {
-                let $simd = pulp::Scalar512b;
-                $body
-            }
-        }
-    };
-}
-pub(crate) use dispatch;
+use super::Wide;
 
 macro_rules! vector {
     ($name:ident, $number:ty, $lanes:literal, $inner:ident, $splat:ident, $mul_add:ident, $($operator:ident $method:ident $call:ident),*) => {
@@ -172,36 +113,5 @@ impl<S: Wide> F32<S> {
         let series = series.mul_add(rest, Self::splat(simd, 0.693_147));
         let whole = Self(simd, cast(simd.wrapping_dyn_shl_u32s(cast(rounded.1), simd.splat_u32s(23))));
         series.mul_add(rest * whole, whole - shift)
-    }
-}
-
-/// Single-precision numbers that start on a cache line, so that no vector of them straddles two.
-pub struct Aligned {
-    values: Vec<f32>,
-    start: usize,
-}
-
-impl Aligned {
-    pub fn zeros(length: usize) -> Self {
-        let mut values = vec![0.0; length + 16];
-        let start = values.as_ptr().addr().wrapping_neg() % 64 / 4;
-        values.truncate(start + length);
-        Self { values, start }
-    }
-}
-
-impl Deref for Aligned {
-    type Target = [f32];
-
-    #[inline(always)]
-    fn deref(&self) -> &[f32] {
-        &self.values[self.start..]
-    }
-}
-
-impl DerefMut for Aligned {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [f32] {
-        &mut self.values[self.start..]
     }
 }

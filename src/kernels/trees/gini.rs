@@ -2,7 +2,8 @@
 //! some nodes: comparing all pairs of rows, one pass for each cut, and a histogram.
 
 use super::BINS;
-use super::lanes::{LANES, Lanes, Words, with_lanes};
+use super::integers::{COUNTING, Instructions, Integers, LANES, Words, with_integers};
+use super::judge::{Judge, Key};
 use super::planes::{Field, Planes, Run};
 
 /// A node's rows, with their weight and that of the cases. Weights stay below 2³¹.
@@ -12,10 +13,6 @@ pub struct Part {
     pub weight: u32,
     pub cases: u32,
 }
-
-/// A candidate: its gain's leading bits, then 255 minus the highest bin on the left. Zero is no
-/// split, and the highest key is the best, with ties going to the lowest bin.
-type Key = u32;
 
 pub struct Splitter {
     min_leaf: usize,
@@ -48,19 +45,20 @@ impl Splitter {
         cuts: &mut Vec<Option<u32>>,
         children: &mut Vec<Part>,
     ) {
-        with_lanes!(L => {
+        with_integers!(|simd| {
             if self.min_leaf > 1 {
-                self.split_each::<L, true>(parts, from, to, columns, cuts, children);
+                self.split_each::<_, true>(simd, parts, from, to, columns, cuts, children);
             } else {
-                self.split_each::<L, false>(parts, from, to, columns, cuts, children);
+                self.split_each::<_, false>(simd, parts, from, to, columns, cuts, children);
             }
         });
     }
 
     /// Rows need not be counted where a leaf may have one, as every row has some weight.
     #[inline(always)]
-    fn split_each<L: Lanes, const COUNT: bool>(
+    fn split_each<S: Instructions, const COUNT: bool>(
         &mut self,
+        simd: S,
         parts: &[Part],
         from: &Planes,
         to: &mut Planes,
@@ -74,14 +72,14 @@ impl Splitter {
                 cuts.push(None);
                 continue;
             }
-            self.unpack::<L>(from, part.run);
-            let Some((field, bin)) = self.best::<L, COUNT>(from, part, columns) else {
+            self.unpack(simd, from, part.run);
+            let Some((field, bin)) = self.best::<S, COUNT>(simd, from, part, columns) else {
                 cuts.push(None);
                 continue;
             };
-            let (sides, next_bin) = self.divide::<L>(from.column(field, part.run), field, bin, part);
+            let (sides, next_bin) = self.divide(simd, from.column(field, part.run), field, bin, part);
             if self.can_split(sides[0]) | self.can_split(sides[1]) {
-                from.partition::<L>(0, part.run, &self.sides, sides[0].run.rows, to);
+                from.partition(simd, 0, part.run, &self.sides, sides[0].run.rows, to);
             }
             // Of the cuts that part the rows alike, the middle one.
             cuts.push(Some(field.first_cut + (bin + next_bin - 1) / 2));
@@ -95,34 +93,35 @@ impl Splitter {
     }
 
     #[inline(always)]
-    fn unpack<L: Lanes>(&mut self, planes: &Planes, run: Run) {
-        let (mut rows, last) = (L::counting(), L::all(run.rows as u32 - 1));
+    fn unpack<S: Instructions>(&mut self, simd: S, planes: &Planes, run: Run) {
+        let (mut rows, last) = (simd.load(COUNTING), simd.all(run.rows as u32 - 1));
         for ((&words, weights), cases) in planes.weights(run).iter().zip(&mut self.weights).zip(&mut self.cases) {
-            let weight = L::load(words).shift_right(1).only(rows.at_most(last));
+            let weight = simd.load(words).shift_right(1).only(rows.at_most(last));
             (*weights, *cases) =
-                (weight.words(), weight.only(L::all(1).at_most(L::load(words).and(L::all(1)))).words());
-            rows = rows.add(L::all(LANES as u32));
+                (weight.words(), weight.only(simd.all(1).at_most(simd.load(words).and(simd.all(1)))).words());
+            rows = rows.add(simd.all(LANES as u32));
         }
     }
 
     #[inline(always)]
-    fn best<L: Lanes, const COUNT: bool>(
+    fn best<S: Instructions, const COUNT: bool>(
         &mut self,
+        simd: S,
         planes: &Planes,
         part: Part,
         columns: &mut impl Draw,
     ) -> Option<(Field, u32)> {
-        let judge = Judge::<L, COUNT>::new(part, self.min_leaf);
+        let judge = Judge::<S, COUNT>::new(simd, part, self.min_leaf);
         let (mut best, mut rank, mut tried) = (None, 0, 0);
         while let Some(field) = columns.draw(tried, rank > 0) {
             let words = planes.column(field, part.run);
             let key = match words.len() {
-                1 => self.by_pairs::<L, COUNT, 1>(words, field, judge),
+                1 => self.by_pairs::<S, COUNT, 1>(words, field, judge),
                 _ if field.cuts == 1 => self.by_cuts(words, field, judge),
-                2 => self.by_pairs::<L, COUNT, 2>(words, field, judge),
-                3 => self.by_pairs::<L, COUNT, 3>(words, field, judge),
+                2 => self.by_pairs::<S, COUNT, 2>(words, field, judge),
+                3 => self.by_pairs::<S, COUNT, 3>(words, field, judge),
                 _ if field.cuts <= 5 => self.by_cuts(words, field, judge),
-                4 => self.by_pairs::<L, COUNT, 4>(words, field, judge),
+                4 => self.by_pairs::<S, COUNT, 4>(words, field, judge),
                 _ => self.by_histogram(words, field, judge),
             };
             // Between columns, a tie goes to the one that was drawn first.
@@ -135,98 +134,116 @@ impl Splitter {
 
     /// Each row's bin is a candidate. Lanes past the last row repeat a real split at a higher bin, or are no split.
     #[inline(always)]
-    fn by_pairs<L: Lanes, const COUNT: bool, const VECTORS: usize>(
+    fn by_pairs<S: Instructions, const COUNT: bool, const VECTORS: usize>(
         &self,
         words: &[Words],
         field: Field,
-        judge: Judge<L, COUNT>,
+        judge: Judge<S, COUNT>,
     ) -> Key {
+        let simd = judge.simd;
         let mut bins = [[0; LANES]; VECTORS];
         for (bins, &words) in bins.iter_mut().zip(words) {
-            *bins = field.bins::<L>(words).words();
+            *bins = field.bins(simd, words).words();
         }
-        let mut lefts = [[L::all(0); 3]; VECTORS];
+        let mut lefts = [[simd.all(0); 3]; VECTORS];
         let rows = bins.as_flattened().iter().zip(self.weights.as_flattened()).zip(self.cases.as_flattened());
         for ((&bin, &weight), &case) in rows.take(judge.part.run.rows) {
             for ([weights, cases, rows], &bins) in lefts.iter_mut().zip(&bins) {
-                let is_left = L::all(bin).at_most(L::load(bins));
-                *weights = weights.add(L::all(weight).only(is_left));
-                *cases = cases.add(L::all(case).only(is_left));
-                *rows = rows.add(L::all(1).only(is_left));
+                let is_left = simd.all(bin).at_most(simd.load(bins));
+                *weights = weights.add(simd.all(weight).only(is_left));
+                *cases = cases.add(simd.all(case).only(is_left));
+                *rows = rows.add(simd.all(1).only(is_left));
             }
         }
-        let mut best = L::all(0);
+        let mut best = simd.all(0);
         for (left, bins) in lefts.into_iter().zip(bins) {
-            best = best.max(judge.keys(left, L::load(bins)));
+            best = best.max(judge.keys(left, simd.load(bins)));
         }
         best.highest()
     }
 
     #[inline(always)]
-    fn by_cuts<L: Lanes, const COUNT: bool>(&self, words: &[Words], field: Field, judge: Judge<L, COUNT>) -> Key {
-        let mut best = L::all(0);
+    fn by_cuts<S: Instructions, const COUNT: bool>(
+        &self,
+        words: &[Words],
+        field: Field,
+        judge: Judge<S, COUNT>,
+    ) -> Key {
+        let simd = judge.simd;
+        let mut best = simd.all(0);
         for bin in 0..field.cuts {
-            let [mut weights, mut cases, mut rows] = [L::all(0); 3];
+            let [mut weights, mut cases, mut rows] = [simd.all(0); 3];
             for ((&words, &weight), &case) in words.iter().zip(&self.weights).zip(&self.cases) {
-                let is_left = field.bins::<L>(words).at_most(L::all(bin));
-                weights = weights.add(L::load(weight).only(is_left));
-                cases = cases.add(L::load(case).only(is_left));
-                rows = rows.add(L::all(1).only(L::all(1).at_most(L::load(weight).only(is_left))));
+                let is_left = field.bins(simd, words).at_most(simd.all(bin));
+                weights = weights.add(simd.load(weight).only(is_left));
+                cases = cases.add(simd.load(case).only(is_left));
+                rows = rows.add(simd.all(1).only(simd.all(1).at_most(simd.load(weight).only(is_left))));
             }
-            best = best.max(judge.keys([L::all(weights.sum()), L::all(cases.sum()), L::all(rows.sum())], L::all(bin)));
+            best = best
+                .max(judge.keys([simd.all(weights.sum()), simd.all(cases.sum()), simd.all(rows.sum())], simd.all(bin)));
         }
         best.words()[0]
     }
 
     #[inline(always)]
-    fn by_histogram<L: Lanes, const COUNT: bool>(
+    fn by_histogram<S: Instructions, const COUNT: bool>(
         &mut self,
         words: &[Words],
         field: Field,
-        judge: Judge<L, COUNT>,
+        judge: Judge<S, COUNT>,
     ) -> Key {
+        let simd = judge.simd;
         // Vectors find a batch of places, so that each row then takes only two loads and an add.
         const BATCH: usize = 16;
         let mut places = [[0; LANES]; BATCH];
         let weights = self.weights.as_flattened()[..judge.part.run.rows].chunks(BATCH * LANES);
         for ((words, cases), weights) in words.chunks(BATCH).zip(self.cases.chunks(BATCH)).zip(weights) {
             for ((places, &words), &cases) in places.iter_mut().zip(words).zip(cases) {
-                *places =
-                    field.bins::<L>(words).add(L::all(BINS as u32).only(L::all(1).at_most(L::load(cases)))).words();
+                *places = field
+                    .bins(simd, words)
+                    .add(simd.all(BINS as u32).only(simd.all(1).at_most(simd.load(cases))))
+                    .words();
             }
             for (&place, &weight) in places.as_flattened().iter().zip(weights) {
                 self.histogram[place as usize % (2 * BINS)] += u64::from(weight) | u64::from(COUNT) << 32;
             }
         }
         let (others, cases) = self.histogram.as_chunks_mut().0.split_at_mut(BINS / LANES);
-        let (mut best, mut before, mut bins) = (L::all(0), [L::all(0); 3], L::counting());
+        let (mut best, mut before, mut bins) = (simd.all(0), [simd.all(0); 3], simd.load(COUNTING));
         for (others, cases) in others.iter_mut().zip(cases).take(field.cuts as usize / LANES + 1) {
             let ([others, other_rows], [cases, case_rows]) =
-                (L::halves(std::mem::take(others)), L::halves(std::mem::take(cases)));
+                (simd.halves(std::mem::take(others)), simd.halves(std::mem::take(cases)));
             let mut left = [others.add(cases), cases, other_rows.add(case_rows)];
             for (left, before) in left.iter_mut().zip(&mut before) {
                 let within = left.running_sum();
                 (*left, *before) = (within.add(*before), within.last().add(*before));
             }
             best = best.max(judge.keys(left, bins));
-            bins = bins.add(L::all(LANES as u32));
+            bins = bins.add(simd.all(LANES as u32));
         }
         best.highest()
     }
 
     /// Notes each row's side. Returns the two sides, and the lowest bin on the right.
     #[inline(always)]
-    fn divide<L: Lanes>(&mut self, words: &[Words], field: Field, bin: u32, part: Part) -> ([Part; 2], u32) {
-        let ([mut weights, mut cases, mut nearest], mut rows) = ([L::all(0); 3], 0);
+    fn divide<S: Instructions>(
+        &mut self,
+        simd: S,
+        words: &[Words],
+        field: Field,
+        bin: u32,
+        part: Part,
+    ) -> ([Part; 2], u32) {
+        let ([mut weights, mut cases, mut nearest], mut rows) = ([simd.all(0); 3], 0);
         self.sides.resize(self.sides.len().max(words.len()), 0);
         for (((&words, &weight), &case), side) in words.iter().zip(&self.weights).zip(&self.cases).zip(&mut self.sides)
         {
-            let (bins, is_row) = (field.bins::<L>(words), L::all(1).at_most(L::load(weight)));
-            let is_left = bins.at_most(L::all(bin));
-            weights = weights.add(L::load(weight).only(is_left));
-            cases = cases.add(L::load(case).only(is_left));
-            nearest = nearest.max(L::all(256).sub(bins).only(L::all(bin + 1).at_most(bins)).only(is_row));
-            *side = L::bits(is_left) & L::bits(is_row);
+            let (bins, is_row) = (field.bins(simd, words), simd.all(1).at_most(simd.load(weight)));
+            let is_left = bins.at_most(simd.all(bin));
+            weights = weights.add(simd.load(weight).only(is_left));
+            cases = cases.add(simd.load(case).only(is_left));
+            nearest = nearest.max(simd.all(256).sub(bins).only(simd.all(bin + 1).at_most(bins)).only(is_row));
+            *side = S::Integers::bits(is_left) & S::Integers::bits(is_row);
             rows += side.count_ones() as usize;
         }
         let left = Part { run: Run { rows, ..part.run }, weight: weights.sum(), cases: cases.sum() };
@@ -235,30 +252,5 @@ impl Splitter {
             [left, Part { run, weight: part.weight - left.weight, cases: part.cases - left.cases }],
             256 - nearest.highest(),
         )
-    }
-}
-
-/// Ranks the splits of one node.
-#[derive(Clone, Copy)]
-struct Judge<L, const COUNT: bool> {
-    part: Part,
-    share: f32,
-    /// The least on the left, and how much more it may hold: in rows where they are counted, or else in weight.
-    least: L,
-    room: L,
-}
-
-impl<L: Lanes, const COUNT: bool> Judge<L, COUNT> {
-    #[inline(always)]
-    fn new(part: Part, min_leaf: usize) -> Self {
-        let room = if COUNT { part.run.rows as u32 } else { part.weight } - 2 * min_leaf as u32;
-        Self { part, share: part.cases as f32 / part.weight as f32, least: L::all(min_leaf as u32), room: L::all(room) }
-    }
-
-    #[inline(always)]
-    fn keys(self, [weights, cases, rows]: [L; 3], bins: L) -> L {
-        let gain = L::gain(cases, weights, L::all(self.part.weight).sub(weights), self.share);
-        let is_allowed = if COUNT { rows } else { weights }.sub(self.least).at_most(self.room);
-        gain.and(L::all(!0xFF)).add(L::all(0xFF).sub(bins)).only(is_allowed)
     }
 }

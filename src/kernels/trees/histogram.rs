@@ -1,14 +1,12 @@
 //! Sums of gradients by node and bin, for all the nodes of one level at once.
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
 use std::hint::select_unpredictable;
 
 use super::BINS;
 use super::gradient::Pair;
 use crate::kernels::dispatch;
 #[cfg(target_arch = "x86_64")]
-use crate::kernels::{Level, level};
+use crate::kernels::{level::avx512, vectorized};
 
 /// The most rows that are handled together, so that a row's number fits 16 bits and their state fits the cache.
 pub const BLOCK: usize = 1 << 14;
@@ -42,55 +40,60 @@ impl Selection {
         for (slot, &side) in sides.iter().enumerate() {
             wanted[2 * slot + usize::from(side)] = true;
         }
-        let done = self.choose_wide(nodes, pairs, first, &wanted);
-        let mut length = self.length;
-        for row in done..self.rows {
-            let place = usize::from(nodes[row].wrapping_sub(first)).min(wanted.len() - 1);
-            self.entries[length] = ((place / 2) << 16 | row) as u32;
-            self.pairs[length] = pairs[row];
-            length += usize::from(wanted[place] & (pairs[row] != 0));
+        let done = 0;
+        #[cfg(target_arch = "x86_64")]
+        let done = match avx512() {
+            Some(cpu) if self.slots <= 32 => vectorized!(cpu, self.choose_avx512(cpu, nodes, pairs, first, &wanted)),
+            _ => done,
+        };
+        let (entries, chosen, mut length) = (&mut self.entries[..], &mut self.pairs[..], self.length);
+        for (row, (&node, &pair)) in (done..).zip(nodes[done..].iter().zip(&pairs[done..])) {
+            let place = usize::from(node.wrapping_sub(first)).min(wanted.len() - 1);
+            entries[length] = ((place / 2) << 16 | row) as u32;
+            chosen[length] = pair;
+            length += usize::from(wanted[place] & (pair != 0));
         }
         self.length = length;
     }
 
-    /// Does as many of the rows as vector instructions can, and returns how many that is.
-    fn choose_wide(&mut self, nodes: &[u16], pairs: &[Pair], first: u16, wanted: &[bool]) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if level() == Level::Avx512 && self.slots <= 32 {
-            let wanted = wanted.iter().rev().fold(0, |bits, &wanted| bits << 1 | u64::from(wanted));
-            // SAFETY: the level says that the processor has these instructions.
-            return unsafe { self.choose_avx512(nodes, pairs, first, wanted) };
-        }
-        let _ = (nodes, pairs, first, wanted);
-        0
-    }
-
+    /// Does the rows that fill whole vectors, and returns how many that is.
     #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx512f,popcnt")]
-    fn choose_avx512(&mut self, nodes: &[u16], pairs: &[Pair], first: u16, wanted: u64) -> usize {
-        let all = _mm512_set1_epi32;
-        let mut rows = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-        let (entries, chosen, mut length) = (self.entries.as_mut_ptr(), self.pairs.as_mut_ptr(), 0);
+    #[inline(always)]
+    fn choose_avx512(
+        &mut self,
+        cpu: pulp::x86::V4,
+        nodes: &[u16],
+        pairs: &[Pair],
+        first: u16,
+        wanted: &[bool],
+    ) -> usize {
+        use bytemuck::cast;
+        let wanted = wanted.iter().rev().fold(0, |bits, &wanted| bits << 1 | u64::from(wanted));
+        let [first, wanted_low, wanted_high, one, sixteen, half] =
+            [first.into(), wanted as u32, (wanted >> 32) as u32, 1, 16, 32].map(|word| cast([word; 16]));
+        let (simd, mut rows) = (cpu.avx512f, cast(super::integers::COUNTING));
+        let (entries, chosen, mut length) = (&mut self.entries[..], &mut self.pairs[..], 0);
         for (&nodes, &pairs) in nodes.as_chunks::<16>().0.iter().zip(pairs.as_chunks::<16>().0) {
-            let place = _mm512_sub_epi32(_mm512_cvtepu16_epi32(bytemuck::cast(nodes)), all(first.into()));
-            let bit = _mm512_or_si512(
-                _mm512_srlv_epi32(all(wanted as i32), place),
-                _mm512_srlv_epi32(all((wanted >> 32) as i32), _mm512_sub_epi32(place, all(32))),
+            let place = simd._mm512_sub_epi32(simd._mm512_cvtepu16_epi32(cast(nodes)), first);
+            let bit = simd._mm512_or_si512(
+                simd._mm512_srlv_epi32(wanted_low, place),
+                simd._mm512_srlv_epi32(wanted_high, simd._mm512_sub_epi32(place, half)),
             );
-            let [low, high]: [__m512i; 2] = bytemuck::cast(pairs);
-            let adds =
-                _mm512_kunpackb(_mm512_test_epi64_mask(high, high).into(), _mm512_test_epi64_mask(low, low).into());
-            let keep = _mm512_mask_test_epi32_mask(adds, bit, all(1));
-            let entry = _mm512_or_si512(_mm512_slli_epi32::<16>(_mm512_srli_epi32::<1>(place)), rows);
-            let middle = length + (keep as u8).count_ones() as usize;
-            // SAFETY: `length` is at most the number of rows done, and both lists have room for all rows and 16 more.
-            unsafe {
-                _mm512_storeu_si512(entries.add(length).cast(), _mm512_maskz_compress_epi32(keep, entry));
-                _mm512_storeu_si512(chosen.add(length).cast(), _mm512_maskz_compress_epi64(keep as u8, low));
-                _mm512_storeu_si512(chosen.add(middle).cast(), _mm512_maskz_compress_epi64((keep >> 8) as u8, high));
-            }
+            let [low, high]: [_; 2] = cast(pairs);
+            let (low_adds, high_adds) =
+                (simd._mm512_test_epi64_mask(low, low), simd._mm512_test_epi64_mask(high, high));
+            let adds = simd._mm512_kunpackb(high_adds.into(), low_adds.into());
+            let keep = simd._mm512_mask_test_epi32_mask(adds, bit, one);
+            let entry = simd._mm512_or_si512(simd._mm512_slli_epi32::<16>(simd._mm512_srli_epi32::<1>(place)), rows);
+            let entry: [u32; 16] = cast(simd._mm512_maskz_compress_epi32(keep, entry));
+            let low: [Pair; 8] = cast(simd._mm512_maskz_compress_epi64(keep as u8, low));
+            let high: [Pair; 8] = cast(simd._mm512_maskz_compress_epi64((keep >> 8) as u8, high));
+            entries[length..length + 16].copy_from_slice(&entry);
+            let chosen = &mut chosen[length..length + 16];
+            chosen[..8].copy_from_slice(&low);
+            chosen[(keep as u8).count_ones() as usize..][..8].copy_from_slice(&high);
             length += keep.count_ones() as usize;
-            rows = _mm512_add_epi32(rows, all(16));
+            rows = simd._mm512_add_epi32(rows, sixteen);
         }
         self.length = length;
         self.rows / 16 * 16
@@ -104,16 +107,18 @@ impl Selection {
             3 => self.accumulate_width::<3>(columns, histograms),
             4 => self.accumulate_width::<4>(columns, histograms),
             5 => self.accumulate_width::<5>(columns, histograms),
-            _ => self.accumulate_width::<WIDEST>(columns, histograms),
+            WIDEST => self.accumulate_width::<WIDEST>(columns, histograms),
+            width => panic!("{width} columns cannot be summed in one pass"),
         }
     }
 
     #[inline(never)]
+    #[expect(unsafe_code, reason = "two checks a row cost a twentieth of the time, and a third for one column")]
     fn accumulate_width<const WIDTH: usize>(&self, columns: &[&[u8]], histograms: &mut [Histogram]) {
         let columns: [&[u8]; WIDTH] = std::array::from_fn(|column| &columns[column][..self.rows]);
         let slots = &mut histograms.as_chunks_mut::<WIDTH>().0[..self.slots];
         for (&entry, &pair) in self.entries[..self.length].iter().zip(&self.pairs) {
-            // SAFETY: `choose` writes only slots below `self.slots` and rows below `self.rows`.
+            // SAFETY: only `choose` writes entries, and it keeps slots below `self.slots` and rows below `self.rows`.
             let (slot, bins) = unsafe {
                 let row = entry as u16 as usize;
                 (slots.get_unchecked_mut(entry as usize >> 16), columns.map(|column| *column.get_unchecked(row)))
@@ -141,4 +146,43 @@ pub fn route(nodes: &mut [u16], codes: &[u8], bin: u8, parent_and_left: Option<(
             }
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::{Dice, Seed};
+
+    /// What `choose` and `accumulate` do together, with every index checked.
+    fn twin(nodes: &[u16], pairs: &[Pair], first: u16, sides: &[bool], columns: &[&[u8]]) -> Vec<Histogram> {
+        let histogram = |node: usize, column: &[u8]| {
+            let mut sums: Histogram = [0; BINS];
+            for row in (0..nodes.len()).filter(|&row| usize::from(nodes[row]) == node) {
+                sums[usize::from(column[row])] = sums[usize::from(column[row])].wrapping_add(pairs[row]);
+            }
+            sums
+        };
+        let wanted = sides.iter().enumerate().map(|(slot, &side)| usize::from(first) + 2 * slot + usize::from(side));
+        wanted.flat_map(|node| columns.iter().map(move |column| histogram(node, column))).collect()
+    }
+
+    /// Some rows lie in nodes before and after the level, and past 32 slots no vector instruction chooses.
+    #[test]
+    fn the_unchecked_sums_equal_their_twin() {
+        let mut dice = Dice::new(Seed(1));
+        for rows in [0, 1, 15, 16, 17, 1000, BLOCK] {
+            let mut selection = Selection::new(rows);
+            for (slots, width) in [(70, 1), (33, 2), (32, 3), (17, 4), (1, 5), (4, WIDEST), (0, 1)] {
+                let nodes: Vec<u16> = (0..rows).map(|_| dice.below(2 * slots + 80) as u16).collect();
+                let pairs: Vec<Pair> = (0..rows).map(|_| (dice.below(usize::MAX) * dice.below(2)) as Pair).collect();
+                let sides: Vec<bool> = (0..slots).map(|_| dice.below(2) == 1).collect();
+                let codes: Vec<u8> = (0..rows * width).map(|_| dice.below(BINS) as u8).collect();
+                let columns: Vec<&[u8]> = (0..width).map(|column| &codes[column * rows..][..rows]).collect();
+                let mut found = vec![[0; BINS]; slots * width];
+                selection.choose(&nodes, &pairs, 39, &sides);
+                selection.accumulate(&columns, &mut found);
+                assert!(found == twin(&nodes, &pairs, 39, &sides, &columns), "{rows} rows in {slots} slots");
+            }
+        }
+    }
 }

@@ -5,7 +5,9 @@
 pub mod gini;
 pub mod gradient;
 pub mod histogram;
-mod lanes;
+mod integers;
+mod judge;
+pub mod leaves;
 pub mod planes;
 pub mod row_set;
 pub mod sort;

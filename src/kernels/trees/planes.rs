@@ -1,6 +1,6 @@
 //! Rows packed into planes of words. A split moves them into two runs, so no node needs a gather.
 
-use super::lanes::{LANES, Lanes, Words, with_lanes};
+use super::integers::{Instructions, Integers, LANES, Words, with_integers};
 
 /// Where a column's bin is kept among a row's words.
 #[derive(Clone, Copy)]
@@ -16,8 +16,8 @@ pub struct Field {
 
 impl Field {
     #[inline(always)]
-    pub(super) fn bins<L: Lanes>(self, words: Words) -> L {
-        L::load(words).shift_right(self.shift).and(L::all(self.mask))
+    pub(super) fn bins<S: Instructions>(self, simd: S, words: Words) -> S::Integers {
+        simd.load(words).shift_right(self.shift).and(simd.all(self.mask))
     }
 }
 
@@ -70,26 +70,34 @@ impl Planes {
         let everyone = Run { start: 0, rows: weights.len() };
         weights.resize(everyone.rows.next_multiple_of(LANES), 0);
         let weights = weights.as_chunks().0;
-        with_lanes!(L => {
+        with_integers!(|simd| {
             sides.clear();
             let mut rows = 0;
             for &words in weights {
-                let side = L::bits(L::all(2).at_most(L::load(words)));
+                let side = has_weight(simd, words);
                 sides.push(side);
                 rows += side.count_ones() as usize;
             }
-            L::partition(weights, sides, rows, &mut self.words[..everyone.rows]);
-            all.partition::<L>(1, everyone, sides, rows, self);
+            simd.partition(weights, sides, rows, &mut self.words[..everyone.rows]);
+            all.partition(simd, 1, everyone, sides, rows, self);
             Run { start: 0, rows }
         })
     }
 
     /// Copies a run's planes from `first`, with the rows of the left side before the others.
     #[inline(always)]
-    pub(super) fn partition<L: Lanes>(&self, first: usize, run: Run, sides: &[u16], lefts: usize, to: &mut Self) {
+    pub(super) fn partition<S: Instructions>(
+        &self,
+        simd: S,
+        first: usize,
+        run: Run,
+        sides: &[u16],
+        lefts: usize,
+        to: &mut Self,
+    ) {
         for plane in first..self.planes {
             let to = &mut to.words[plane * self.stride + run.start..][..run.rows];
-            L::partition(self.plane(plane, run), sides, lefts, to);
+            simd.partition(self.plane(plane, run), sides, lefts, to);
         }
     }
 
@@ -108,4 +116,10 @@ impl Planes {
     fn plane(&self, plane: usize, run: Run) -> &[Words] {
         self.words[plane * self.stride + run.start..][..run.rows.next_multiple_of(LANES)].as_chunks().0
     }
+}
+
+/// Which of these first words have a weight.
+#[inline(always)]
+fn has_weight<S: Instructions>(simd: S, words: Words) -> u16 {
+    S::Integers::bits(simd.all(2).at_most(simd.load(words)))
 }

@@ -1,12 +1,15 @@
 //! Sets of rows as bits, with which one instruction takes hundreds of rows through a split.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
+use std::arch::x86_64::{__m512, _CMP_GT_OQ};
 use std::ops::{BitAnd, BitOr, Not};
+
+#[cfg(target_arch = "x86_64")]
+use {bytemuck::cast, pulp::x86::V4};
 
 use crate::kernels::dispatch;
 #[cfg(target_arch = "x86_64")]
-use crate::kernels::{Level, level};
+use crate::kernels::{level::avx512, vectorized};
 
 /// The rows that a set can hold.
 pub const ROWS: usize = 512;
@@ -73,9 +76,8 @@ impl Not for RowSet {
 /// For each of the rising thresholds, finds the rows whose value is above it.
 pub fn rows_above(values: &[f32; ROWS], thresholds: &[f32], sets: &mut [RowSet]) {
     #[cfg(target_arch = "x86_64")]
-    if level() == Level::Avx512 {
-        // SAFETY: the level says that the processor has these instructions.
-        return unsafe { rows_above_avx512(values, thresholds, sets) };
+    if let Some(cpu) = avx512() {
+        return vectorized!(cpu, rows_above_avx512(cpu, values, thresholds, sets));
     }
     sets.fill(RowSet::default());
     for (row, &value) in values.iter().enumerate() {
@@ -88,13 +90,15 @@ pub fn rows_above(values: &[f32; ROWS], thresholds: &[f32], sets: &mut [RowSet])
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw")]
-fn rows_above_avx512(values: &[f32; ROWS], thresholds: &[f32], sets: &mut [RowSet]) {
+#[inline(always)]
+fn rows_above_avx512(cpu: V4, values: &[f32; ROWS], thresholds: &[f32], sets: &mut [RowSet]) {
     for (word, &values) in values.as_chunks::<32>().0.iter().enumerate() {
-        let [low, high]: [__m512; 2] = bytemuck::cast(values);
+        let [low, high]: [__m512; 2] = cast(values);
         for (set, &threshold) in sets.iter_mut().zip(thresholds) {
-            let above = |values| _mm512_cmp_ps_mask::<_CMP_GT_OQ>(values, _mm512_set1_ps(threshold));
-            set.0[word] = _mm512_kunpackw(above(high).into(), above(low).into());
+            let threshold = cpu.avx512f._mm512_set1_ps(threshold);
+            let low = cpu.avx512f._mm512_cmp_ps_mask::<_CMP_GT_OQ>(low, threshold);
+            let high = cpu.avx512f._mm512_cmp_ps_mask::<_CMP_GT_OQ>(high, threshold);
+            set.0[word] = cast([low, high]);
         }
     }
 }
@@ -123,9 +127,8 @@ pub fn digits_of(mut sets: &mut [RowSet], digits: &mut [RowSet]) {
 #[inline(always)]
 pub fn numbers_of(digits: &[RowSet], numbers: &mut [u16; ROWS]) {
     #[cfg(target_arch = "x86_64")]
-    if level() == Level::Avx512 {
-        // SAFETY: the level says that the processor has these instructions.
-        return unsafe { numbers_of_avx512(digits, numbers) };
+    if let Some(cpu) = avx512() {
+        return vectorized!(cpu, numbers_of_avx512(cpu, digits, numbers));
     }
     for (half, numbers) in numbers.as_chunks_mut::<16>().0.iter_mut().enumerate() {
         *numbers = digits.iter().rev().fold([0; 16], |number, digit| {
@@ -136,66 +139,16 @@ pub fn numbers_of(digits: &[RowSet], numbers: &mut [u16; ROWS]) {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw")]
-fn numbers_of_avx512(digits: &[RowSet], numbers: &mut [u16; ROWS]) {
-    let (mut sums, mut worth) = ([_mm512_setzero_si512(); ROWS / 32], _mm512_set1_epi16(1));
+#[inline(always)]
+fn numbers_of_avx512(cpu: V4, digits: &[RowSet], numbers: &mut [u16; ROWS]) {
+    let (mut sums, mut worth) = ([cpu.avx512f._mm512_setzero_si512(); ROWS / 32], cpu.avx512f._mm512_set1_epi16(1));
     for digit in digits {
         for (sum, &bits) in sums.iter_mut().zip(&digit.0) {
-            *sum = _mm512_mask_add_epi16(*sum, bits, *sum, worth);
+            *sum = cpu.avx512bw._mm512_mask_add_epi16(*sum, bits, *sum, worth);
         }
-        worth = _mm512_add_epi16(worth, worth);
+        worth = cpu.avx512bw._mm512_add_epi16(worth, worth);
     }
-    *numbers = bytemuck::cast(sums);
-}
-
-/// Adds to each row's sum the value with the row's number.
-pub fn add_values(sums: &mut [f32], numbers: &[u16], values: &[f32]) {
-    let done = add_values_wide(sums, numbers, values);
-    for (sum, &number) in sums[done..].iter_mut().zip(&numbers[done..]) {
-        *sum += values[usize::from(number)];
-    }
-}
-
-/// Does as many of the rows as vector instructions can, and returns how many that is.
-fn add_values_wide(sums: &mut [f32], numbers: &[u16], values: &[f32]) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if level() == Level::Avx512 && values.len() <= 512 {
-        // SAFETY: the level says that the processor has these instructions.
-        unsafe {
-            match values.len() {
-                ..=32 => add_values_avx512::<1>(sums, numbers, values),
-                33..=64 => add_values_avx512::<2>(sums, numbers, values),
-                65..=128 => add_values_avx512::<4>(sums, numbers, values),
-                129..=256 => add_values_avx512::<8>(sums, numbers, values),
-                _ => add_values_avx512::<16>(sums, numbers, values),
-            }
-        }
-        return sums.len() / 16 * 16;
-    }
-    let _ = (sums, numbers, values);
-    0
-}
-
-/// Looks the values up by permutes, a page of 32 at a time, which is faster than a gather.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f")]
-fn add_values_avx512<const PAGES: usize>(sums: &mut [f32], numbers: &[u16], values: &[f32]) {
-    let mut pages = [[_mm512_setzero_ps(); 2]; PAGES];
-    bytemuck::cast_slice_mut(&mut pages)[..values.len()].copy_from_slice(values);
-    for (sums, &numbers) in sums.as_chunks_mut::<16>().0.iter_mut().zip(numbers.as_chunks::<16>().0) {
-        let numbers = _mm512_cvtepu16_epi32(bytemuck::cast(numbers));
-        let mut found = [_mm512_setzero_ps(); PAGES];
-        for page in 0..PAGES {
-            found[page] = _mm512_permutex2var_ps(pages[page][0], numbers, pages[page][1]);
-        }
-        for bit in 0..PAGES.ilog2() {
-            let odd = _mm512_test_epi32_mask(numbers, _mm512_set1_epi32(32 << bit));
-            for page in 0..PAGES >> (bit + 1) {
-                found[page] = _mm512_mask_blend_ps(odd, found[2 * page], found[2 * page + 1]);
-            }
-        }
-        *sums = bytemuck::cast(_mm512_add_ps(bytemuck::cast(*sums), found[0]));
-    }
+    *numbers = cast(sums);
 }
 
 /// A split of the rows at its own place in a list of sets: where to find its condition, and where to put each side.

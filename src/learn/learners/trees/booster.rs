@@ -12,7 +12,7 @@ use super::search::{Jitter, Level, Tally};
 use crate::kernels::Random;
 use crate::kernels::trees::gradient::{self, Loss, Pair, Scale};
 use crate::kernels::trees::histogram::{self, BLOCK, Selection};
-use crate::kernels::trees::row_set::add_values;
+use crate::kernels::trees::leaves::add_values;
 use crate::learn::Training;
 
 /// The first deviation of the noise on a symmetric tree's splits.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::least_share;
 use super::model::{Cut, Node, Trees, narrow};
 use crate::kernels::Matrix;
+use crate::kernels::trees::leaves::add_values;
 use crate::kernels::trees::row_set::{self, Fork, ROWS, RowSet};
 
 /// Past this size, visiting every node for a set of rows is slower than walking each row down.
@@ -136,7 +137,7 @@ impl Sets {
             Shape::Forks(forks) => row_set::descend(forks, &self.above, &mut self.nodes, digits),
         }
         row_set::numbers_of(digits, &mut self.leaves);
-        row_set::add_values(sums, &self.leaves, &route.leaves);
+        add_values(sums, &self.leaves, &route.leaves);
     }
 }
 

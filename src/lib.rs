@@ -1,4 +1,5 @@
 //! A compiler and build system for prediction-model studies. `docs/architecture.md` maps the layers.
+#![deny(unsafe_code)]
 
 pub mod analyses;
 pub mod audit;

@@ -3,6 +3,7 @@
 //! Tasks, outputs and constants are written with postcard, which does not describe itself: their types cannot use
 //! serde's `untagged`, `tag`, `flatten` or `skip_serializing_if`.
 
+mod difference;
 mod digest;
 mod error;
 mod graph;

@@ -1,4 +1,5 @@
 //! Solves symmetric systems, leaving out the columns that earlier ones determine.
+//! nalgebra's factor gives up at such a column, or replaces its pivot, and does not say which it was.
 
 use super::{Matrix, dot};
 

@@ -1,9 +1,12 @@
 //! Tail areas and critical values, on `libm` so that they have the same bits everywhere.
 //! Tails are computed directly, never as one minus an area, so small p-values keep their digits.
+//! statrs and puruspe call the platform's `exp` and `ln`, and special has only the lower tail of the gamma.
 
 use std::f64::consts::SQRT_2;
 
 use libm::{erfc, exp, lgamma, log, log1p};
+
+use super::root::solve_rising;
 
 /// Past this many degrees of freedom, t is normal to seven digits and the log-gamma terms lose as many.
 const NORMAL_FROM: f64 = 1e8;
@@ -84,16 +87,4 @@ fn continued_fraction(first: f64, term: impl Fn(f64) -> (f64, f64)) -> f64 {
         }
     }
     value
-}
-
-/// Where a rising function crosses zero above `low`, by bisection. `high` is raised until it is past the crossing.
-pub(super) fn solve_rising(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
-    while high.is_finite() && function(high) < 0.0 {
-        (low, high) = (high, high + 2.0 * (high - low));
-    }
-    for _ in 0..55 {
-        let middle = (low + high) / 2.0;
-        *(if function(middle) < 0.0 { &mut low } else { &mut high }) = middle;
-    }
-    (low + high) / 2.0
 }

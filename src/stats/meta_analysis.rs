@@ -3,7 +3,8 @@
 use libm::{exp, log};
 use serde::{Deserialize, Serialize};
 
-use super::distribution::{critical_value, solve_rising};
+use super::distribution::critical_value;
+use super::root::solve_rising;
 use super::totals::total;
 use super::{Estimate, Metric, Undefined};
 use crate::kernels::{expit, logit};

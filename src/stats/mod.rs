@@ -19,6 +19,7 @@ mod order;
 mod outcome;
 pub mod regression;
 mod resampling;
+mod root;
 mod rubin;
 pub mod sample_size;
 pub mod selection;
@@ -27,6 +28,7 @@ pub mod spline;
 mod survival;
 mod totals;
 mod undefined;
+mod unpenalised;
 mod updating;
 
 pub use calibration::Bin;

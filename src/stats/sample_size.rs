@@ -5,7 +5,8 @@ use std::f64::consts::SQRT_2;
 use libm::{exp, log, log1p};
 use serde::{Deserialize, Serialize};
 
-use super::distribution::{normal_cdf, solve_rising};
+use super::distribution::normal_cdf;
+use super::root::solve_rising;
 use crate::kernels::expit;
 
 /// The papers' own rounding of the normal critical value.

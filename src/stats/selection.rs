@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::Outcome;
 use super::distribution::log_chi_squared_tail;
-use super::inference::Unpenalised;
 use super::regression::ScoreTest;
+use super::unpenalised::Unpenalised;
 use crate::kernels::Matrix;
 
 /// Log p for adding each candidate to a model of the `kept` columns, or `None` where it would add nothing.

@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::distribution::solve_rising;
 use super::metrics::check;
+use super::root::solve_rising;
 use super::totals::total;
 use super::{Link, Metric, Outcome, Predictions, Undefined, point, prevalence};
 

@@ -2,6 +2,7 @@
 
 mod awkward;
 mod ensembles;
+mod failing;
 mod libraries;
 mod reference;
 mod regression;

@@ -4,7 +4,7 @@ use super::bins::Bins;
 use super::booster::Booster;
 use super::model::{Link, Trees};
 use super::{prevalence, score_families, trees_setting};
-use crate::kernels::Matrix;
+use crate::kernels::{Matrix, logit};
 use crate::learn::{Demand, Error, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 
@@ -110,7 +110,7 @@ impl Boosting {
             });
         }
         let prevalence = prevalence(data).clamp(1e-15, 1.0 - 1e-15);
-        let intercept = libm::log(prevalence / (1.0 - prevalence));
+        let intercept = logit(prevalence);
         let trees = Booster::new(bins, data).boost(&longest, intercept, data.seed.random());
         let model = |member: &&Self| Trees::new(Link::Logistic { intercept }, &bins.cuts, &trees[..member.trees]);
         Ok(family.iter().map(model).collect())

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::scoring;
-use crate::kernels::Matrix;
+use crate::kernels::{Matrix, expit_slice};
 use crate::learn::Fitted;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -109,10 +109,12 @@ impl Trees {
 impl Fitted for Trees {
     fn scores(&self, x: &Matrix) -> Vec<f64> {
         let sums = scoring::sums(self, x, None).into_iter().map(f64::from);
-        match self.link {
-            Link::Logistic { intercept } => sums.map(|sum| 1.0 / (1.0 + libm::exp(-intercept - sum))).collect(),
-            Link::Mean => sums.map(|sum| sum / self.sizes.len() as f64).collect(),
-        }
+        let Link::Logistic { intercept } = self.link else {
+            return sums.map(|sum| sum / self.sizes.len() as f64).collect();
+        };
+        let mut scores: Vec<f64> = sums.map(|sum| intercept + sum).collect();
+        expit_slice(&mut scores);
+        scores
     }
 
     fn is_sound(&self, columns: usize) -> bool {

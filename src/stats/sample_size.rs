@@ -97,7 +97,7 @@ impl Frequency {
     }
 
     /// The largest possible Cox–Snell R².
-    pub fn maximum_r_squared(self) -> Result<f64, Error> {
+    fn maximum_r_squared(self) -> Result<f64, Error> {
         let share = self.events_a_row()?;
         let likelihood = match self {
             Self::Binary { .. } => -entropy(share),

@@ -47,9 +47,9 @@ impl Splitter {
     ) {
         with_integers!(|simd| {
             if self.min_leaf > 1 {
-                self.split_each::<_, true>(simd, parts, from, to, columns, cuts, children);
+                self.split_each::<_, true>(simd, parts, (from, to), columns, cuts, children);
             } else {
-                self.split_each::<_, false>(simd, parts, from, to, columns, cuts, children);
+                self.split_each::<_, false>(simd, parts, (from, to), columns, cuts, children);
             }
         });
     }
@@ -60,8 +60,7 @@ impl Splitter {
         &mut self,
         simd: S,
         parts: &[Part],
-        from: &Planes,
-        to: &mut Planes,
+        (from, to): (&Planes, &mut Planes),
         columns: &mut impl Draw,
         cuts: &mut Vec<Option<u32>>,
         children: &mut Vec<Part>,

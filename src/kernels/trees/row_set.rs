@@ -106,7 +106,7 @@ fn rows_above_avx512(cpu: V4, values: &[f32; ROWS], thresholds: &[f32], sets: &m
 /// Turns disjoint sets into the binary digits of the number of each row's set, lowest first. It
 /// overwrites the sets, of which there are a multiple of eight.
 #[inline(always)]
-pub fn digits_of(mut sets: &mut [RowSet], digits: &mut [RowSet]) {
+fn digits_of(mut sets: &mut [RowSet], digits: &mut [RowSet]) {
     for digits in digits.chunks_mut(3) {
         let (groups, mut three) = (sets.len().div_ceil(8), [RowSet::default(); 3]);
         for group in 0..groups {

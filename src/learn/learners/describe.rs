@@ -2,6 +2,7 @@
 
 use super::{declarations, unlisted};
 use crate::schema::{Call, Setting, Value};
+use crate::words::joined;
 
 /// A noun phrase that names every setting and grid, such as "logistic regression, tuned over the inverse
 /// strength of the penalty (c = 0.1, 1 or 10)".
@@ -13,7 +14,7 @@ pub fn describe(call: &Call) -> String {
         match call.settings.get(name) {
             None => {}
             Some(Value::Tune(values)) => {
-                tuned.push(format!("{help} ({name} = {})", listed(values.iter().map(words).collect(), "or")))
+                tuned.push(format!("{help} ({name} = {})", joined(&values.iter().map(words).collect::<Vec<_>>(), "or")))
             }
             Some(Value::Call(member)) => inner.push(describe(member)),
             Some(value) => fixed.push(format!("{help} ({name} = {value})")),
@@ -22,19 +23,12 @@ pub fn describe(call: &Call) -> String {
     let held = if fixed.len() == 1 { ", with a fixed value for " } else { ", with fixed values for " };
     let clauses = [(", tuned over ", tuned), (held, fixed), ("; each fit was ", inner)];
     let clauses = clauses.into_iter().filter(|(_, items)| !items.is_empty());
-    clauses.fold(declaration.summary.to_owned(), |text, (opening, items)| text + opening + &listed(items, "and"))
+    clauses.fold(declaration.summary.to_owned(), |text, (opening, items)| text + opening + &joined(&items, "and"))
 }
 
 fn words(value: &Value) -> String {
     match value {
         Value::Call(call) => format!("[{}]", describe(call)),
         other => other.to_string(),
-    }
-}
-
-fn listed(items: Vec<String>, conjunction: &str) -> String {
-    match items.as_slice() {
-        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
-        _ => items.concat(),
     }
 }

@@ -28,10 +28,15 @@ fn a_fold_that_stops_short_of_the_horizon_is_refused() {
 /// No row with `c` has the competing event. Censoring those that had leaves the event's own fit as `coxph` has it.
 #[test]
 fn a_diverging_competing_equation_leaves_the_coefficients_and_is_a_finding() {
+    let rows = include_str!("../../expected/learners/rows.csv");
+    let recode = |line: &str| match line.strip_suffix(",2") {
+        Some(start) if line.split(',').nth(2) == Some("1") => format!("{start},0\n"),
+        _ => format!("{line}\n"),
+    };
     let results = project(
-        "time = time, event = status == 1, competing = status == 2 and c == 0, horizon = 5",
+        "time = time, event = status == 1, competing = status == 2, horizon = 5",
         "survey { weight = weight }\nscenario all = [a, b, c, d]\nmodel m = cox()",
-        include_str!("../../expected/learners/rows.csv"),
+        &rows.lines().map(recode).collect::<String>(),
     )
     .results();
     let coefficients = at(&results, "models.all.m.coefficients");

@@ -10,7 +10,6 @@ mod judge;
 pub mod leaves;
 pub mod planes;
 pub mod row_set;
-pub mod sort;
 
 /// The most bins that a column has, so that a bin's number fits a byte.
 pub const BINS: usize = 256;

@@ -1,4 +1,5 @@
 //! Sets of rows as bits, with which one instruction takes hundreds of rows through a split.
+//! fixedbitset keeps each set on the heap, and chooses its instructions when it is compiled.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{__m512, _CMP_GT_OQ};

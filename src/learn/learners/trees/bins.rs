@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::least_share;
 use super::model::{Cut, narrow};
-use crate::kernels::trees::{BINS, sort};
+use crate::kernels::trees::BINS;
 use crate::kernels::{Dice, Matrix, Seed};
 
 /// More rows than this would barely move the quantiles.
@@ -51,7 +51,9 @@ fn bin(values: &[f64], weight: &[f64]) -> (Vec<u8>, Vec<f32>) {
     if values.chunks(256).all(is_binary) {
         return (values.iter().map(|&value| u8::from(narrow(value) == high)).collect(), vec![between(low, high)]);
     }
-    let thresholds = quantiles(&sort::sorted(sample(values, weight)));
+    let mut sample = sample(values, weight);
+    radsort::sort_by_key(&mut sample, |&(value, _)| value);
+    let thresholds = quantiles(&sample);
     let mut padded = [f32::INFINITY; BINS];
     padded[..thresholds.len()].copy_from_slice(&thresholds);
     let mut codes = vec![0; values.len()];

@@ -48,6 +48,7 @@ pub fn check(url: &str) -> Result<bool> {
 /// `pinned` says that a hash will show whether the transfer was whole.
 pub fn fetch(url: &str, folder: &Path, pinned: bool, progress: &dyn Fn(Progress)) -> Result<NamedTempFile> {
     let agent = agent(check(url)?);
+    fs::create_dir_all(folder).map_err(|error| Cause::Io(format!("{} cannot be made: {error}", folder.display())))?;
     let mut state = Progress { url, bytes: 0, total: None, done: false };
     let mut pauses = PAUSES.into_iter();
     let outcome = loop {
@@ -106,7 +107,7 @@ fn attempt(
     }
     let unwritable = |error| lasting(Cause::Io(format!("{} cannot be written: {error}", folder.display())));
     // Only its owner can read a temporary file, and it stays so when it is kept.
-    let mut file = fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder)).map_err(unwritable)?;
+    let mut file = NamedTempFile::new_in(folder).map_err(unwritable)?;
     let mut body = response.into_body().into_reader();
     let mut buffer = vec![0; 64 << 10];
     loop {

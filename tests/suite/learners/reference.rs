@@ -88,8 +88,10 @@ fn tied_neighbours_all_vote() {
 fn cox_risks_match_survfit() {
     let mut table = Table::recorded().1;
     let mut untied = table.clone();
-    let Outcome::TimeToEvent { time, .. } = &mut untied.outcome else { unreachable!() };
+    let Outcome::TimeToEvent { time, horizon, .. } = &mut untied.outcome else { unreachable!() };
     time.iter_mut().zip(1..).for_each(|(time, row)| *time -= f64::from(row) * 1e-4);
+    // R's value is that at the last time.
+    *horizon = time.iter().copied().fold(0.0, f64::max);
     assert_scores(&untied, "cox()", "cox_incidence", 1e-8);
     assert_near(&table.model("cox(c = 0.1)").equation().unwrap().coefficients, &expected("cox_ridge"), 1e-8);
     let Outcome::TimeToEvent { status, .. } = &mut table.outcome else { unreachable!() };

@@ -3,7 +3,7 @@
 use libm::{exp, expm1, log, log1p};
 use serde::{Deserialize, Serialize};
 
-use crate::kernels::{expit, logit};
+use crate::kernels::{expit_slice, logit};
 
 /// Risks that are evaluated are held this far from 0 and 1.
 pub(super) const CLIP: f64 = 1e-12;
@@ -32,10 +32,17 @@ impl Link {
         self.linear(risk.clamp(CLIP, 1.0 - CLIP))
     }
 
-    pub fn risk(self, linear: f64) -> f64 {
+    /// Replaces each linear predictor by its risk.
+    pub fn to_risks(self, linear: &mut [f64]) {
         match self {
-            Self::Logit => expit(linear),
-            Self::ComplementaryLogLog => -expm1(-exp(linear)),
+            Self::Logit => expit_slice(linear),
+            Self::ComplementaryLogLog => linear.iter_mut().for_each(|value| *value = -expm1(-exp(*value))),
         }
+    }
+
+    pub fn risk(self, linear: f64) -> f64 {
+        let mut values = [linear];
+        self.to_risks(&mut values);
+        values[0]
     }
 }

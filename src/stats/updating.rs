@@ -27,7 +27,11 @@ impl Update {
         let slope = if free_slope { point(Metric::Slope, outcome, risks, weight)? } else { 1.0 };
         let link = Link::of(time_to_event);
         let linear: Vec<f64> = risks.values.iter().map(|&risk| slope * link.clipped(risk)).collect();
-        let excess = |intercept: f64| total(weight, |row| [link.risk(intercept + linear[row]) - observed])[0];
+        let excess = |intercept: f64| {
+            let mut risks: Vec<f64> = linear.iter().map(|linear| intercept + linear).collect();
+            link.to_risks(&mut risks);
+            total(weight, |row| [risks[row] - observed])[0]
+        };
         // Below this even the highest risk is less than the observed one.
         let lowest = link.clipped(observed) - linear.iter().copied().fold(f64::MIN, f64::max);
         Ok(Self { intercept: solve_rising(lowest, lowest + 1.0, excess), slope, link })

@@ -3,7 +3,7 @@ use indexmap::IndexSet;
 use crate::audit::evidence::Fits;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::{model, names};
-use crate::lang::Level;
+use crate::lang::{Level, OutcomeRule};
 
 pub const RULE: Rule = Rule {
     name: "separation",
@@ -19,10 +19,13 @@ pub const RULE: Rule = Rule {
 
 fn check(fits: &Fits) -> Vec<Concern> {
     let mut concerns = Vec::new();
+    // A Cox model has an equation for each, and either may be the one that diverges.
+    let has_competing = matches!(fits.study.outcome.rule, OutcomeRule::TimeToEvent { competing: Some(_), .. });
+    let cause = if has_competing { ", for the event or for the competing event" } else { "" };
     for fit in fits.fits.iter().filter(|fit| !fit.separated.is_empty()) {
         let subject = model(&fit.scenario, &fit.model);
         let message = format!(
-            "{subject} has no finite coefficient for {}, where the outcomes are separated",
+            "{subject} has no finite coefficient for {}, where the outcomes are separated{cause}",
             names(&fit.separated)
         );
         let hint = "merge sparse levels, or add a penalty such as `c = 1`";

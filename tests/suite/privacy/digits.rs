@@ -84,7 +84,8 @@ fn a_model_with_a_step_for_each_of_a_few_competing_events_stays_private() {
 #[test]
 fn a_subgroups_risk_does_not_tell_that_one_of_its_rows_was_censored() {
     // Of the test rows, one below 400 is censored, none up to 500, and 34 beyond.
-    let results = followed(&Vec::from_iter([302].into_iter().chain((500..600).step_by(2))), &[]);
+    let censored = Vec::from_iter([302].into_iter().chain((500..600).step_by(2)));
+    let results = followed(&censored, &Vec::from_iter((1..600).step_by(15)));
     assert_eq!(at(&results, "partitions.later.follow_up.censored"), 35);
     for (analysis, field, value) in [("groups", "metric", "oe_ratio"), ("table", "variable", "ill")] {
         let rows = at(&results, &format!("analyses.{analysis}.rows")).as_array().unwrap();

@@ -41,7 +41,7 @@ fn with_hints(command: Command) -> Command {
         Some("DIR") => argument.value_hint(ValueHint::DirPath),
         Some("FILE" | "DATA") => argument.value_hint(ValueHint::FilePath),
         Some("FINDING") => argument.value_parser(PossibleValuesParser::new(RULES.iter().map(|rule| rule.name))),
-        _ if argument.is_positional() => argument,
+        _ if argument.is_positional() || !argument.get_possible_values().is_empty() => argument,
         _ => argument.value_hint(ValueHint::Other),
     };
     command.mut_args(hint).mut_subcommands(with_hints)

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::lang::{list, shorten};
-use crate::report::number::{self, count_or_withheld as count};
+use crate::report::number::{self, Format, count_or_withheld as count};
 use crate::results::{ByModel, Estimate, Frozen, Partition, Results};
 use crate::stats::Metric;
 
@@ -118,8 +118,9 @@ impl Fact {
             }
             Self::TestRows => series("Partitions", partitions.filter(is_test).map(rows), ""),
             Self::Rates => {
-                let rates = partitions
-                    .filter_map(|(name, own)| Some(format!("{} in {name}", number::percent(own.group.prevalence?, 1))));
+                let rates = partitions.filter_map(|(name, own)| {
+                    Some(format!("{} in {name}", Format::Percent(1).figure(own.group.prevalence?, study)))
+                });
                 series("Event rates", rates, "")
             }
             Self::Tests => {
@@ -191,8 +192,8 @@ fn ranges(results: &Results, metric: &str) -> Vec<String> {
         let estimates =
             Vec::from_iter(scenarios.values().flat_map(|models| models.values()).filter_map(|own| own.get(metric)));
         let points = || estimates.iter().filter_map(|own| own.estimate);
-        let [least, most] =
-            [points().reduce(f64::min)?, points().reduce(f64::max)?].map(|value| number::fixed(value, 3));
+        let [least, most] = [points().reduce(f64::min)?, points().reduce(f64::max)?]
+            .map(|value| Format::Fixed(3).figure(value, &results.study));
         let widest = estimates.iter().filter_map(|own| Some(own.upper? - own.lower?)).reduce(f64::max);
         let width =
             widest.map(|width| format!(" (intervals up to {} wide)", number::fixed(width, 3))).unwrap_or_default();

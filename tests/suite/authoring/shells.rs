@@ -8,7 +8,7 @@ use crate::project::Project;
 /// What is typed before the tab key, and what its last word becomes.
 const TYPED: [(&str, &str); 14] = [
     ("ru", "run"),
-    ("w", "w"),
+    ("work", "work"),
     ("run a", "a.study"),
     ("run my", "my study"),
     ("plan a.study --bl", "--blind"),

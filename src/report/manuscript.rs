@@ -80,7 +80,7 @@ impl Manuscript {
         let mut prose = IndexMap::new();
         for (key, text) in entries {
             if asks(&key).is_none() {
-                return Err(Error::UnknownKey { nearest: suggestion(&key, KEYS.iter().map(|(key, _)| *key)), key });
+                return Err(Error::UnknownKey { nearest: meant(&key), key });
             }
             if prose.insert(key.clone(), text).is_some() {
                 return Err(Error::RepeatedKey(key));
@@ -115,6 +115,13 @@ pub(super) fn asks(key: &str) -> Option<&'static str> {
     KEYS.iter().find(|(known, _)| *known == key).map(|(_, asks)| *asks)
 }
 
+/// The key that this one misspells, or else lengthens or shortens, as `conflicts_of_interest` does.
+fn meant(key: &str) -> Option<String> {
+    let keys = || KEYS.iter().map(|(key, _)| *key);
+    let begun = || keys().find(|known| key.starts_with(known) || known.starts_with(key)).map(str::to_owned);
+    suggestion(key, keys()).or_else(begun)
+}
+
 /// The line of a word such as `#12` that follows other text, and that YAML dropped.
 fn lost_to_comment<'a>(file: &'a str, prose: &IndexMap<String, String>) -> Option<(usize, &'a str)> {
     file.lines().enumerate().find_map(|(index, line)| {
@@ -127,17 +134,16 @@ fn lost_to_comment<'a>(file: &'a str, prose: &IndexMap<String, String>) -> Optio
 /// The file's entries in order. YAML would read `2.10` as 2.1, so a first reading finds which values are lists, and a
 /// second asks for each value as text.
 fn entries(text: &str) -> Result<Vec<(String, String)>, serde_saphyr::Error> {
-    let options = |duplicate_keys| {
+    let options = || {
         serde_saphyr::options! {
             strict_booleans: true,
-            duplicate_keys: duplicate_keys,
+            duplicate_keys: DuplicateKeyPolicy::PassThrough,
             non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         }
     };
-    let lists: Option<Lists> = serde_saphyr::from_str_with_options(text, options(DuplicateKeyPolicy::LastWins))?;
+    let lists: Option<Lists> = serde_saphyr::from_str_with_options(text, options())?;
     let Some(lists) = lists else { return Ok(Vec::new()) };
-    let options = options(DuplicateKeyPolicy::PassThrough);
-    serde_saphyr::with_deserializer_from_str_with_options(text, options, |file| file.deserialize_map(lists))
+    serde_saphyr::with_deserializer_from_str_with_options(text, options(), |file| file.deserialize_map(lists))
 }
 
 /// The keys that take a list as well as a text.

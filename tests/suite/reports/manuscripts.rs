@@ -44,7 +44,8 @@ fn a_faulty_file_is_refused() {
     for (text, words) in [
         ("backgrund: x", "did you mean `background`"),
         ("funding: a\nfunding: b", "twice"),
-        ("keywords: [a]\nkeywords: [b]", "twice"),
+        ("keywords: a\nkeywords: [b]", "duplicate field `keywords`"),
+        ("conflicts_of_interest: none", "did you mean `conflicts`"),
         ("funding: Grant: 12", "key: |"),
         ("funding: {{ cohort.n }} people", "key: |"),
         ("funding: Grant #12 of the trust", "key: |"),

@@ -38,7 +38,7 @@ pub fn present(rows: Vec<Row>, pooled: Vec<Row>, label: &str, method: String) ->
     tables.insert("pooled".to_owned(), pooled);
     let views = vec![
         View {
-            caption: format!("Performance pooled over the groups by “{label}”"),
+            caption: format!("Performance pooled over the groups by “{label}”, each when it was left out"),
             table: Some("pooled".to_owned()),
             section: section.clone(),
             keys: vec![Heading::new("Metric", "{metric}")],

@@ -158,7 +158,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     Ok(Box::new(move |run| {
         let mut tables = Tables::default();
         for (raw, last, is_calibrated, assessed) in &planned {
-            let (row, is_calibrated) = (assessed.row(run)?, *is_calibrated.read(run)?);
+            let (row, is_calibrated) = (assessed.row(run)?, *is_calibrated.get(run)?);
             if let Some(raw) = raw.as_ref().filter(|_| is_calibrated) {
                 raw.add_to(&mut tables, &row.clone().with("stage", "raw"), run)?;
             }

@@ -132,7 +132,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         };
         for partition in planned.chunks(entries.len()) {
             for (curve, assessed) in partition {
-                let mut strategy = words::model(study, assessed.model.read(run)?);
+                let mut strategy = words::model(study, assessed.model.get(run)?);
                 if !assessed.entry.is_given() && study.scenarios.len() > 1 {
                     strategy += &format!(" · {}", words::scenario(study, &assessed.entry.scenario));
                 }

@@ -111,7 +111,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     Ok(Box::new(move |run| {
         let mut rows = Vec::new();
         for ((entry, name), by_fold) in entries.iter().zip(&names).zip(&planned) {
-            let by_fold = by_fold.iter().map(|growth| run.get(*growth.read(run)?)).collect::<Result<Vec<_>, _>>()?;
+            let by_fold = by_fold.iter().map(|growth| run.get(*growth.get(run)?)).collect::<Result<Vec<_>, _>>()?;
             let row = folds::row(entry, name, run)?;
             for member in 0..members {
                 let aucs: Vec<_> = by_fold.iter().map(|aucs| aucs[member]).collect();

@@ -6,16 +6,14 @@ use std::{
     time::Instant,
 };
 
-use serde::de::DeserializeOwned;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::{
-    Error, Failure, Graph, Manifest, Measured, Progress, Ref, Site, Store, Summary,
+    Error, Failure, Graph, Inputs, Manifest, Measured, Progress, Ref, Site, Store, Summary,
     nodes::Nodes,
     schedule::{Limits, Schedule, Step},
     slurm::Cluster,
     tally::Tally,
-    task::fetch,
     values::Values,
 };
 
@@ -50,14 +48,19 @@ pub struct Run {
     /// In the order in which they ended.
     pub batches: Vec<Measured>,
     pub(super) values: Arc<Values>,
+    outputs: Inputs,
+}
+
+/// So that one function can read a value both inside a task and after the run.
+impl std::ops::Deref for Run {
+    type Target = Inputs;
+
+    fn deref(&self) -> &Inputs {
+        &self.outputs
+    }
 }
 
 impl Run {
-    /// Reads a value from the store. A skipped task gives the failure that caused it to be skipped.
-    pub fn get<T: DeserializeOwned + Send + Sync + 'static>(&self, reference: Ref<T>) -> Result<Arc<T>, Failure> {
-        fetch(self.values.clone(), reference)
-    }
-
     /// The BLAKE3 hash of a value's stored bytes, which costs no reading.
     pub fn hash<T>(&self, reference: Ref<T>) -> Result<[u8; 32], Failure> {
         self.values.address(reference.node).map(|address| address.hash.0)
@@ -97,7 +100,8 @@ pub(super) fn run_nodes(nodes: Nodes, store: &Store, options: &Options, observer
     failed.sort_unstable();
     let failure = |node| Some((values.nodes[node].note.label.clone(), values.address(node).err()?.to_string()));
     let failures = failed.into_iter().filter_map(failure).collect();
-    Ok(Run { summary, failures, manifest: Manifest::new(&values), batches, values: values.clone() })
+    let (manifest, outputs) = (Manifest::new(&values), Inputs::all(values.clone()));
+    Ok(Run { summary, failures, manifest, batches, values: values.clone(), outputs })
 }
 
 /// Three quarters of the machine's memory or of this process's cgroup, since estimates are rough.

@@ -33,28 +33,27 @@ pub(super) trait Source: Send + Sync {
     fn value(self: Arc<Self>, node: usize, decode: Decode) -> Result<Value, Failure>;
 }
 
-pub(super) fn fetch<T>(source: Arc<dyn Source>, reference: Ref<T>) -> Result<Arc<T>, Failure>
-where
-    T: DeserializeOwned + Send + Sync + 'static,
-{
-    let value = source.value(reference.node, decode::<T>)?;
-    value.downcast().map_err(|_| Failure::new(format!("{reference:?} is not a `{}`", type_name::<T>())))
-}
-
-/// The values that one task may read.
+/// The values that one task may read, or all those of a finished run.
 #[derive(Clone)]
 pub struct Inputs {
     source: Arc<dyn Source>,
-    sorted_nodes: Vec<usize>,
+    /// Those of a task's fields.
+    sorted_nodes: Option<Vec<usize>>,
 }
 
 impl Inputs {
+    pub(super) fn all(source: Arc<dyn Source>) -> Self {
+        Self { source, sorted_nodes: None }
+    }
+
+    /// A skipped task gives the failure that caused it to be skipped.
     pub fn get<T: DeserializeOwned + Send + Sync + 'static>(&self, reference: Ref<T>) -> Result<Arc<T>, Failure> {
         // Any other value would be missing from the task's key.
-        if self.sorted_nodes.binary_search(&reference.node).is_err() {
+        if self.sorted_nodes.as_ref().is_some_and(|nodes| nodes.binary_search(&reference.node).is_err()) {
             return Err(Failure::new(format!("{reference:?} is not among the task's fields")));
         }
-        fetch(self.source.clone(), reference)
+        let value = self.source.clone().value(reference.node, decode::<T>)?;
+        value.downcast().map_err(|_| Failure::new(format!("{reference:?} is not a `{}`", type_name::<T>())))
     }
 }
 
@@ -106,7 +105,7 @@ fn run<T: Task>(calls: &[Call], source: &Arc<dyn Source>) -> Result<Outputs, Fai
         let task: T = reference::decode(call.settings, call.inputs).map_err(unreadable::<T>)?;
         let mut sorted_nodes = call.inputs.to_vec();
         sorted_nodes.sort_unstable();
-        siblings.push((task, Inputs { source: source.clone(), sorted_nodes }));
+        siblings.push((task, Inputs { source: source.clone(), sorted_nodes: Some(sorted_nodes) }));
     }
     let results = match &siblings[..] {
         [(task, inputs)] => vec![task.run(inputs)],

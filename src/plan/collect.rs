@@ -36,7 +36,7 @@ impl Plan<'_> {
             best: self
                 .best
                 .iter()
-                .map(|(scenario, best)| Ok((scenario.clone(), best.read(run)?.clone())))
+                .map(|(scenario, best)| Ok((scenario.clone(), best.get(run)?.clone())))
                 .collect::<Result<_, Failure>>()?,
             performance: IndexMap::new(),
             curves: IndexMap::new(),

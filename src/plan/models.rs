@@ -35,7 +35,7 @@ impl<'a> PlannedModel<'a> {
         let procedure = &checked.study.models[&self.name].procedure;
         let mut model = results::Model { threshold: procedure.optional_number("threshold"), ..Default::default() };
         let Some((setup, predictor)) = &self.predictor else { return Ok((model, Vec::new())) };
-        let finish = predictor.finishing.read(run)?;
+        let finish = predictor.finishing.get(run)?;
         model.threshold = finish.threshold;
         model.calibration =
             finish.sigmoid.map(|sigmoid| results::Calibration { intercept: sigmoid.intercept, slope: sigmoid.slope });
@@ -89,7 +89,7 @@ fn tuning(tuned: &Tuned, run: &Run) -> Result<(Option<f64>, Vec<results::Candida
         listed
             .push(results::Candidate { settings: as_json(&candidate.settings, is_searched), score: *run.get(score)? });
     }
-    Ok((Some(*run.get(*scores.read(run)?)?), listed))
+    Ok((Some(*run.get(*scores.get(run)?)?), listed))
 }
 
 /// Puts the predictors' names back on what was learned by position.

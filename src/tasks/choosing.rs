@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Scored;
-use crate::engine::{Failure, Inputs, Ref, Run, Task};
+use crate::engine::{Failure, Inputs, Ref, Task};
 use crate::schema::Call;
 use crate::stats::{self, Metric, Predictions};
 
@@ -75,14 +75,8 @@ impl<T> Chosen<T> {
         Chosen { winner: self.winner, options: self.options.iter().map(change).collect() }
     }
 
-    /// Inside a task.
     pub fn get(&self, inputs: &Inputs) -> Result<&T, Failure> {
         Ok(&self.options[self.winner.map_or(Ok(0), |winner| inputs.get(winner).map(|position| *position))?])
-    }
-
-    /// After the run.
-    pub fn read(&self, run: &Run) -> Result<&T, Failure> {
-        Ok(&self.options[self.winner.map_or(Ok(0), |winner| run.get(winner).map(|position| *position))?])
     }
 }
 

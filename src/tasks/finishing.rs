@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scored;
-use crate::engine::{Failure, Inputs, Ref, Run, Task};
+use crate::engine::{Failure, Inputs, Ref, Task};
 use crate::learn::{Finish, Fit, Sigmoid, choose_threshold};
 use crate::schema::Call;
 use crate::stats::{Outcome, Predictions};
@@ -52,19 +52,10 @@ pub struct Finishing {
 }
 
 impl Finishing {
-    /// Inside a task.
     pub fn get(&self, inputs: &Inputs) -> Result<Finish, Failure> {
         Ok(Finish {
             sigmoid: self.sigmoid.map(|sigmoid| inputs.get(sigmoid)).transpose()?.as_deref().copied(),
             threshold: self.threshold.map(|threshold| inputs.get(threshold)).transpose()?.as_deref().copied(),
-        })
-    }
-
-    /// After the run.
-    pub fn read(&self, run: &Run) -> Result<Finish, Failure> {
-        Ok(Finish {
-            sigmoid: self.sigmoid.map(|sigmoid| run.get(sigmoid)).transpose()?.as_deref().copied(),
-            threshold: self.threshold.map(|threshold| run.get(threshold)).transpose()?.as_deref().copied(),
         })
     }
 }

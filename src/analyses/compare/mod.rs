@@ -124,8 +124,8 @@ fn rows(settings: &Settings, planned: &[([Assessed; 2], Test)], run: &Run) -> Re
         settings.get("against").filter(|against| matches!(against, Value::Scenario(_))).and_then(Value::text);
     let mut families: IndexMap<_, Vec<(Row, Difference)>> = IndexMap::new();
     for ([own, against], test) in planned {
-        let name = against.model.read(run)?;
-        if own.entry.scenario == against.entry.scenario && own.model.read(run)? == name {
+        let name = against.model.get(run)?;
+        if own.entry.scenario == against.entry.scenario && own.model.get(run)? == name {
             continue;
         }
         let difference = match test {

@@ -36,7 +36,7 @@ pub fn row(entry: &Entry, model: &Chosen<String>, run: &Run) -> Result<Row, Fail
     Ok(Row::new()
         .with("partition", "cv")
         .with("scenario", entry.scenario.as_str())
-        .with("model", model.read(run)?.as_str()))
+        .with("model", model.get(run)?.as_str()))
 }
 
 /// Adds the mean and SD over the folds in which a value is defined, and how many those are.

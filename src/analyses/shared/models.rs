@@ -115,7 +115,7 @@ impl<'a> Assessed<'a> {
     /// The fields that start each of its rows.
     pub fn row(&self, run: &Run) -> Result<Row, Failure> {
         let row = Row::new().with("partition", self.reported.name).with("scenario", self.entry.scenario.as_str());
-        Ok(row.with("model", self.model.read(run)?.as_str()))
+        Ok(row.with("model", self.model.get(run)?.as_str()))
     }
 
     /// With its `n` and `events`.

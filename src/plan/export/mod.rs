@@ -49,7 +49,7 @@ impl Plan<'_> {
             criteria: study.cohort.iter().map(criterion).collect(),
             ids: study.datasets.iter().filter_map(|dataset| Some(dataset.id.as_ref()?.value.clone())).collect(),
             predictors: inputs::describe(self.checked, &setup.predictors),
-            finish: predictor.finishing.read(run)?,
+            finish: predictor.finishing.get(run)?,
         };
         Ok((about, predictor.fit))
     }

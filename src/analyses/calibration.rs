@@ -7,13 +7,14 @@ use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, interval, risk_entries, varying};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Run, Task};
-use crate::lang::{Diagnostic, Study, counted};
+use crate::lang::{Diagnostic, Study};
 use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
 use crate::schema::Fallback::{Logical, Number};
 use crate::schema::{Declaration, Kind, Setting, Settings};
 use crate::stats::calibration::{Smooth, equal_bins, fixed_bins, smooth};
 use crate::stats::{Bin, Estimate, Metric, Predictions, Undefined};
 use crate::tasks::{Chosen, Entry, Evaluation, Observed, Planner};
+use crate::words::counted;
 
 pub const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {

@@ -7,10 +7,11 @@ use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, Group, MODELS, SCENARIO, apart, entries, interval, interval_chart};
 use super::{Analysis, Collect, Request};
 use crate::engine::{Failure, Ref, Run};
+use crate::kernels::select;
 use crate::lang::{Diagnostic, Study};
 use crate::results::{self, Chart, Heading, Row, View};
 use crate::schema::{Declaration, Kind, Setting, Settings, Value};
-use crate::stats::{self, Draws, Estimate, Metric, select};
+use crate::stats::{self, Draws, Estimate, Metric};
 use crate::tasks::{Entry, Planner, Reported};
 
 pub const ANALYSIS: Analysis = Analysis {

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::shared::{Fields, MODELS, SCENARIO, Spread, apart, bootstrap, fit_row, fitted_entries, model_names, words};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
+use crate::kernels::{every_row, select};
 use crate::lang::{Diagnostic, Study};
-use crate::learn::{every_row, folds, learners};
+use crate::learn::{folds, learners};
 use crate::results::{self, Heading, Row, View};
 use crate::schema::{Call, Declaration, Settings};
 use crate::stats::{self, Metric, Predictions, Undefined};
@@ -48,7 +49,7 @@ impl Task for Overstatement {
             None => folds::merge_copies(&drawn, &sample.weight),
             Some(_) => (every_row(drawn.len()), sample.weight),
         };
-        let (outcome, drawn) = (sample.outcome.select(&places), stats::select(&drawn, &places));
+        let (outcome, drawn) = (sample.outcome.select(&places), select(&drawn, &places));
         let metrics = stats::metrics_for(&original.outcome, &predictions);
         let own = stats::points(&metrics, &outcome, &predictions.select(&drawn), &weight);
         let tested = stats::points(&metrics, &original.outcome, &predictions, &original.weight);

@@ -7,8 +7,8 @@ use super::shared::{
     Assessed, Fields, MODELS, SCENARIO, apart, counted_keys, entries, interval, interval_chart, metric_tables,
 };
 use super::{Analysis, Collect, Request};
+use crate::kernels::every_row;
 use crate::lang::{Diagnostic, Study};
-use crate::learn::every_row;
 use crate::results::{self, ByModel, Chart, Estimate, Heading, Results, Row, View};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
 use crate::stats::Metric;

@@ -6,10 +6,11 @@ use super::shared::{
 };
 use super::{Analysis, Collect, Request};
 
+use crate::kernels::select;
 use crate::lang::Diagnostic;
 use crate::results::{self, Chart, Heading, Row, View};
 use crate::schema::Declaration;
-use crate::stats::{Metric, select};
+use crate::stats::Metric;
 use crate::tasks::Planner;
 
 pub const ANALYSIS: Analysis = Analysis {

@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use crate::lang::{Study, counted, thousands};
+use crate::lang::Study;
 use crate::tasks::GIVEN;
+use crate::words::{counted, thousands};
 
 #[derive(Clone, Copy)]
 pub struct Counts {
@@ -54,7 +55,7 @@ fn percent(part: usize, whole: usize) -> String {
 
 /// "`a`, `b` and `c`".
 pub fn names(names: impl IntoIterator<Item: Display>) -> String {
-    crate::lang::list(names.into_iter().map(|name| format!("`{name}`")).collect(), "and")
+    crate::words::list(names.into_iter().map(|name| format!("`{name}`")).collect(), "and")
 }
 
 /// "`forest` in `lab`", or a given model's name alone.

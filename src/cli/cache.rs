@@ -10,7 +10,7 @@ use super::files::{default_cache, locate, shared_cache};
 use super::terminal::say;
 use super::units;
 use crate::engine::{Store, Usage};
-use crate::lang::counted;
+use crate::words::counted;
 
 /// Look after the cache
 #[derive(clap::Args)]

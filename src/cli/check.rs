@@ -10,10 +10,11 @@ use super::files::{plan_beside, read_policy};
 use super::study_file::StudyFile;
 use super::terminal::say;
 use crate::audit::{self, Finding};
-use crate::lang::{Diagnostic, Level, Study, counted};
+use crate::lang::{Diagnostic, Level, Study};
 use crate::plan::Plan;
 use crate::results;
 use crate::review::{self, Policy, printable};
+use crate::words::counted;
 
 /// List all of a study's errors and findings, without fitting anything
 #[derive(clap::Args)]

@@ -5,9 +5,10 @@ use super::profile::{self, Profile};
 use super::reading::{Reading, with_hint};
 use super::terminal::{align, say};
 use crate::data::read::Sheet;
-use crate::lang::{self, Diagnostic, counted};
+use crate::lang::{self, Diagnostic};
 use crate::report::number;
 use crate::review::printable;
+use crate::words::counted;
 
 /// List a data file's columns: type, missing share, range or levels, label, and suspected missing codes
 #[derive(clap::Args)]

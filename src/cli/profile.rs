@@ -7,9 +7,10 @@ use serde::Serialize;
 use crate::audit;
 use crate::data::read::{Sheet, Wanted};
 use crate::data::{Column, Levels};
-use crate::lang::{Literal, counted};
+use crate::lang::Literal;
 use crate::report::number;
 use crate::stats::describe::quantiles;
+use crate::words::counted;
 
 /// More different values than this are names, notes or measurements, and are not listed.
 pub const MOST_LEVELS: usize = 20;

@@ -44,16 +44,6 @@ fn rank_codes(values: &[f64]) -> Option<(Vec<f64>, Vec<u32>)> {
     Some((distinct, gather(&table, &rows, Levels::MISSING)))
 }
 
-/// The same groups numbered from zero in order of appearance, and their number.
-pub fn renumber(groups: impl Iterator<Item = u32>) -> (Vec<u32>, u32) {
-    let (mut numbers, mut count) = (Vec::new(), 0);
-    let renumbered = groups.map(|group| {
-        numbers.resize(numbers.len().max(group as usize + 1), None);
-        *numbers[group as usize].get_or_insert_with(|| (count, count += 1).0)
-    });
-    (renumbered.collect(), count)
-}
-
 /// Each row's combination of two groupings, and for each combination its outer group. Both are in sorted order.
 pub fn crossed(outer: &[u32], inner: &[u32], inner_count: usize) -> (Vec<u32>, Vec<u32>) {
     let cell = |(&outer, &inner): (&u32, &u32)| match (outer, inner) {

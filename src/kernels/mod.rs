@@ -10,6 +10,7 @@ pub(crate) mod product;
 pub(crate) mod radial;
 mod random;
 mod reduce;
+mod rows;
 pub(crate) mod trees;
 mod vector;
 
@@ -24,4 +25,5 @@ pub(crate) use level::{once, vectorized};
 pub use matrix::Matrix;
 pub use random::{Dice, Random, Seed, mix};
 pub use reduce::{add_scaled, dot, extremes, sum};
+pub use rows::{every_row, renumber, retain, select};
 pub(crate) use vector::{F32, F64};

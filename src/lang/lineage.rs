@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Dataset, Expression, JoinKind, Node, Span, Study, Summary, folded};
+use super::{Dataset, Expression, JoinKind, Node, Span, Study, Summary};
 
 /// A shortest route from an expression to a column of the files.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +31,11 @@ pub enum LinkKind {
     Variable,
     Function,
     Summary,
+}
+
+/// What the spellings of a column's name in every letter case have in common.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase()
 }
 
 impl Study {

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::folds::merge_copies;
 use super::learners::{self, Model};
 use super::{Encoder, Fitted, Preparation, Result, Subjects, Training, View};
-use crate::kernels::{Matrix, Seed};
+use crate::kernels::{Matrix, Seed, select};
 use crate::schema::Call;
-use crate::stats::{Link, Outcome, Predictions, select};
+use crate::stats::{Link, Outcome, Predictions};
 
 /// Prepared rows to learn from.
 #[derive(Clone, Copy)]

@@ -4,8 +4,7 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::Subjects;
-use crate::kernels::Seed;
-use crate::stats::select;
+use crate::kernels::{Seed, every_row, renumber, select};
 
 /// Each row's fold, stratified by whether its person ever has the event.
 pub fn folds(subjects: &Subjects, count: usize, seed: Seed) -> Vec<u32> {
@@ -71,14 +70,7 @@ pub fn units(subjects: &Subjects) -> (Vec<u32>, usize) {
 }
 
 pub(super) fn numbered(person: Option<&[u32]>, rows: usize) -> (Vec<u32>, usize) {
-    let Some(person) = person else { return (super::every_row(rows), rows) };
-    let mut numbers = vec![None; person.iter().max().map_or(0, |&highest| highest as usize + 1)];
-    let mut units = 0;
-    let number = |&person: &u32| {
-        *numbers[person as usize].get_or_insert_with(|| {
-            units += 1;
-            units - 1
-        })
-    };
-    (person.iter().map(number).collect(), units as usize)
+    let Some(person) = person else { return (every_row(rows), rows) };
+    let (numbers, count) = renumber(person.iter().copied());
+    (numbers, count as usize)
 }

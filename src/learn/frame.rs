@@ -4,7 +4,8 @@ use std::hint::select_unpredictable;
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Outcome, select};
+use crate::kernels::select;
+use crate::stats::Outcome;
 
 /// Predictors by position. Their names stay outside, so that no name reaches a key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -113,22 +114,6 @@ impl Subjects {
         let mean = self.weight.iter().sum::<f64>() / positive as f64;
         self.weight.iter().map(|&weight| if weight > 0.0 { weight / mean } else { 0.0 }).collect()
     }
-}
-
-/// The positions of this many rows.
-pub fn every_row(rows: usize) -> Vec<u32> {
-    (0..rows as u32).collect()
-}
-
-/// As `Vec::retain`, by position and value. It has no branch, so it is several times as fast where the choice is random.
-pub fn retain<T: Copy>(values: &mut Vec<T>, is_kept: impl Fn(usize, T) -> bool) {
-    let mut kept = 0;
-    for position in 0..values.len() {
-        let value = values[position];
-        values[kept] = value;
-        kept += usize::from(is_kept(position, value));
-    }
-    values.truncate(kept);
 }
 
 /// Long vectors are stored and hashed as one run of bytes, which is many times faster than number by number.

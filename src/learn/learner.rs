@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Result, folds};
-use crate::kernels::{Matrix, Seed};
+use crate::kernels::{Matrix, Seed, select};
 use crate::schema::{Declaration, Settings};
+use crate::stats::Outcome;
 use crate::stats::regression::Equation;
-use crate::stats::{Outcome, select};
 
 /// Encoded rows to learn from. A learner only ever sees positive weights, and both outcomes.
 #[derive(Clone, Copy)]

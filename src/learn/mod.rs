@@ -21,7 +21,7 @@ pub use encoding::{Encoded, Factor, Term};
 pub use error::{Error, Result};
 pub use finish::Finish;
 pub use fit::{Fit, Lesson, Target};
-pub use frame::{Feature, Frame, Scale, Subjects, every_row, retain};
+pub use frame::{Feature, Frame, Scale, Subjects};
 pub use imputation::{Conditional, Filler};
 pub use learner::{Demand, Fitted, Learner, Training, Traits};
 pub use preparation::{Encoder, Preparation, View};

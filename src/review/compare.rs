@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::lang::shorten;
+use crate::words::shorten;
 
 /// Two numbers are equal where they differ by no more than this share of the larger.
 pub const TOLERANCE: f64 = 1e-9;

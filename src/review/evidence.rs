@@ -2,10 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::lang::{list, shorten};
 use crate::report::number::{self, Format, count_or_withheld as count};
 use crate::results::{ByModel, Estimate, Frozen, Partition, Results};
 use crate::stats::Metric;
+use crate::words::{list, shorten};
 
 #[derive(Clone, Copy)]
 pub enum Fact {

@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::evidence::Fact::{self, *};
-use crate::lang::shorten;
 use crate::report::{self, Manuscript};
 use crate::results::{Finding, Frozen, Results};
+use crate::words::shorten;
 
 #[derive(Serialize)]
 pub struct Question {

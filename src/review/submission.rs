@@ -7,10 +7,11 @@ use super::bundle::{Bundle, MANUSCRIPT, RESULTS, TEMPLATES};
 use super::error::{Error, check_version};
 use super::{FrozenPlan, Owner, digest};
 use crate::data::read::sha256;
-use crate::lang::{Study, list};
+use crate::lang::Study;
 use crate::plan;
 use crate::report::{self, Manuscript};
 use crate::results::{FORMAT_VERSION, Results};
+use crate::words::list;
 
 pub struct Submission {
     pub bundle: Bundle,

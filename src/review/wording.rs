@@ -2,8 +2,9 @@
 
 use super::changes::{Change, Edit};
 use super::meaning::{Fact, Facts, ITSELF, Kind};
-use crate::lang::{Study, list};
+use crate::lang::Study;
 use crate::schema::commas;
+use crate::words::list;
 
 pub fn sentence(change: &Change, names: &[String], study: &Study) -> String {
     let (part, subject) = (part(change.kind, names), subject(change, names));

@@ -40,7 +40,7 @@ pub use link::Link;
 pub use meta_analysis::{RandomEffects, pool_metric, random_effects};
 pub use metrics::{Metric, Predictions, auc, draws, metrics_for, point, points};
 pub use net_benefit::{NetBenefit, net_benefit};
-pub use outcome::{Outcome, Status, select};
+pub use outcome::{Outcome, Status};
 pub use resampling::Resampling;
 pub use rubin::rubin_standard_error;
 pub use undefined::Undefined;

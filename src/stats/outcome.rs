@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::totals::positive;
+use crate::kernels::select;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
@@ -76,9 +77,4 @@ impl Outcome {
             }
         }
     }
-}
-
-/// The values at these positions.
-pub fn select<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
-    rows.iter().map(|&row| values[row as usize]).collect()
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::bootstrap::{Pool, Times, times};
 use super::estimate::UNBOUNDED;
 use super::lanes::{Lanes, WIDTH};
-use super::{Draws, Undefined, select};
-use crate::kernels::Seed;
+use super::{Draws, Undefined};
+use crate::kernels::{Seed, select};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Resampling {

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use crate::data::{self, Cohort, Column, Levels};
-use crate::kernels::Seed;
+use crate::kernels::{Seed, every_row, select};
 use crate::lang::{Diagnostic, Study};
-use crate::learn::{Feature, Frame, Scale, Subjects, every_row, folds};
+use crate::learn::{Feature, Frame, Scale, Subjects, folds};
 use crate::schema::Value;
-use crate::stats::{Outcome, Resampling, Status, select};
+use crate::stats::{Outcome, Resampling, Status};
 use crate::{results, stats};
 
 /// These rows of the cohort. Persons are numbered afresh, so that other rows leave no trace.

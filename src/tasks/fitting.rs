@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Sample;
 use crate::engine::{Failure, Inputs, Ref, Task};
-use crate::kernels::Seed;
-use crate::learn::{Encoder, Fit, Frame, Lesson, Preparation, Regression, Target, Term, View, every_row};
+use crate::kernels::{Seed, every_row};
+use crate::learn::{Encoder, Fit, Frame, Lesson, Preparation, Regression, Target, Term, View};
 use crate::schema::Call;
 use crate::stats::Predictions;
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Scored;
 use crate::data::{Partition, Role};
 use crate::engine::{Failure, Inputs, Ref};
-use crate::learn::{Frame, Subjects, every_row, folds, retain};
+use crate::kernels::{every_row, retain};
+use crate::learn::{Frame, Subjects, folds};
 use crate::stats::{Outcome, Predictions};
 
 /// Something made from the rows of the fit or the calibration partition. Tasks that learn take

@@ -1,5 +1,9 @@
 //! English that messages and reports share.
 
+use std::fmt::Display;
+
+use indicatif::HumanCount;
+
 /// The candidate that `name` most likely misspells.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let length = name.chars().count();
@@ -23,6 +27,35 @@ pub fn joined(items: &[impl AsRef<str>], conjunction: &str) -> String {
         [rest @ .., last] if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// "a, b or c", cut short where there are many.
+pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
+    const SHOWN: usize = 24;
+    if items.len() > SHOWN {
+        let more = items.split_off(SHOWN - 1).len();
+        items.push(format!("{more} more"));
+    }
+    if items.is_empty() { "nothing".to_owned() } else { joined(&items, conjunction) }
+}
+
+/// "`a`, `b` or `c`".
+pub fn alternatives(names: impl IntoIterator<Item: Display>) -> String {
+    list(names.into_iter().map(|name| format!("`{name}`")).collect(), "or")
+}
+
+pub fn thousands(count: usize) -> String {
+    HumanCount(count as u64).to_string()
+}
+
+/// "1 fit" or "1,200 fits".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
+/// Cut after `most` characters.
+pub fn shorten(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 pub fn capitalised(text: &str) -> String {

@@ -9,12 +9,12 @@ mod regression;
 mod same_bits;
 mod weights;
 
-use prespec::kernels::{Matrix, Seed};
+use prespec::kernels::{Matrix, Seed, select};
 use prespec::lang::{self, ModelKind};
 use prespec::learn::learners::{self, Model};
 use prespec::learn::{Fitted, Result, Training};
 use prespec::schema::Call;
-use prespec::stats::{Outcome, Status, select};
+use prespec::stats::{Outcome, Status};
 use rand::RngExt;
 
 use crate::project::{SIMULATED, repository};

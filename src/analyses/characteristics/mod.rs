@@ -10,9 +10,10 @@ use super::{Analysis, Collect};
 use crate::data::{Column, Role};
 use crate::engine::{self, Note, Ref};
 
+use crate::kernels::select;
 use crate::results::{self, Heading, Row, View};
 use crate::schema::{Declaration, Kind, Setting, Value};
-use crate::stats::{self, select};
+use crate::stats::{self};
 use crate::tasks::{self, Learning, Planner, Population, Setup};
 use describe::{Describe, Description, Source, Summary};
 

@@ -3,9 +3,10 @@
 use crate::analyses::shared::{Group, groups};
 use crate::data::Role;
 use crate::engine::Ref;
+use crate::kernels::select;
 use crate::lang::Diagnostic;
 use crate::learn::folds::units;
-use crate::stats::{Resampling, select};
+use crate::stats::Resampling;
 use crate::tasks::{self, Learning, Observed, Planner, Population, Selection};
 
 pub struct Centre {

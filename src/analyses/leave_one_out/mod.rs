@@ -12,8 +12,8 @@ use super::shared::{Fields, MODELS, SCENARIO, fit_row, fitted_entries, model_nam
 use super::{Analysis, Collect, Request};
 use crate::data::Role;
 use crate::engine::Note;
+use crate::kernels::every_row;
 use crate::lang::Diagnostic;
-use crate::learn::every_row;
 use crate::schema::{Declaration, Fallback, Kind, Setting};
 use crate::stats::Metric;
 use crate::tasks::{Entry, Planner, Population, Setup};

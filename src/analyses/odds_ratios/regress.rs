@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Failure, Inputs, Ref, Task};
-use crate::kernels::Seed;
-use crate::learn::{Encoded, Factor, Frame, Preparation, Subjects, Term, View, every_row};
+use crate::kernels::{Seed, every_row};
+use crate::learn::{Encoded, Factor, Frame, Preparation, Subjects, Term, View};
 use crate::schema::{Call, Settings};
 use crate::stats::{Estimate, Inference, Outcome, Undefined, describe, spline};
 use crate::tasks::Observed;

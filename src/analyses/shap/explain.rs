@@ -8,9 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Failure, Inputs, Ref, Task};
-use crate::kernels::Seed;
-use crate::learn::{Feature, Frame, View, every_row};
-use crate::stats::select;
+use crate::kernels::{Seed, every_row, select};
+use crate::learn::{Feature, Frame, View};
 use crate::stats::shap::{self, Attribution};
 use crate::tasks::{Chosen, Predictor};
 

@@ -10,12 +10,13 @@ use super::{Analysis, Collect, Request};
 use crate::data::{Cohort, Column, Role};
 use crate::engine::{self, Failure, Note, Ref, Run};
 use crate::kernels::Seed;
-use crate::lang::{Diagnostic, ModelKind, Study, counted};
+use crate::lang::{Diagnostic, ModelKind, Study};
 use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
 use crate::schema::Fallback::Number;
 use crate::schema::{Declaration, Kind, Setting, Settings};
 use crate::stats::shap::Attribution;
 use crate::tasks::{self, Entry, Planner};
+use crate::words::counted;
 use explain::Explain;
 
 pub const ANALYSIS: Analysis = Analysis {

@@ -2,10 +2,11 @@
 
 use super::words::{self, when};
 use crate::engine::Ref;
-use crate::lang::{Diagnostic, counted};
+use crate::lang::Diagnostic;
 use crate::schema::{Fallback, Kind, Setting, Settings};
 use crate::stats::Predictions;
 use crate::tasks::{Entry, Learning, Planner, Selection, Setup};
+use crate::words::counted;
 
 /// The most predictions that one model's replicates may store.
 const MOST_PREDICTIONS: usize = 250_000_000;

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Assessed, Group, groups};
 use crate::engine::{Failure, Inputs, Note, Ref, Task};
+use crate::kernels::select;
 use crate::lang::Diagnostic;
 use crate::schema::{Fallback, Kind, Setting, Settings, Value};
-use crate::stats::{self, Draws, Metric, Predictions, select};
+use crate::stats::{self, Draws, Metric, Predictions};
 use crate::tasks::{Observed, Planner};
 
 pub const BY: Setting =

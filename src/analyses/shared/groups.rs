@@ -3,11 +3,10 @@
 use super::Fields;
 use crate::analyses::Request;
 use crate::data::{Column, Levels, Partition, Role};
+use crate::kernels::{every_row, select};
 use crate::lang::{Diagnostic, Expression, Node};
-use crate::learn::every_row;
 use crate::results::Row;
 use crate::schema::Value;
-use crate::stats::select;
 use crate::tasks::{Planner, Population, Setup};
 
 const MOST_NUMBERS: usize = 50;

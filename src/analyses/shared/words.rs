@@ -1,8 +1,9 @@
 //! Pieces of the methods text.
 
 use crate::data::Role;
-use crate::lang::{Study, counted, list};
+use crate::lang::Study;
 use crate::tasks::{Entry, Population, Which};
+use crate::words::{counted, list};
 
 pub fn model(study: &Study, name: &str) -> String {
     study.models.get(name).and_then(|model| model.label.as_deref()).unwrap_or(name).to_owned()

@@ -1,7 +1,8 @@
 use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::names;
-use crate::lang::{Level, list};
+use crate::lang::Level;
+use crate::words::list;
 
 pub const RULE: Rule = Rule {
     name: "ignored_design",

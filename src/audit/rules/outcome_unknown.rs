@@ -1,6 +1,7 @@
 use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::lang::{Level, list, written};
+use crate::lang::{Level, written};
+use crate::words::list;
 
 pub const RULE: Rule = Rule {
     name: "outcome_unknown",

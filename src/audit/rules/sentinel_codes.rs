@@ -2,7 +2,8 @@ use crate::audit::evidence::Data;
 use crate::audit::reading::{Site, sites};
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::data::Column;
-use crate::lang::{Expression, Function, Level, Node, Operator, list, written};
+use crate::lang::{Expression, Function, Level, Node, Operator, written};
+use crate::words::list;
 
 pub const RULE: Rule = Rule {
     name: "sentinel_codes",

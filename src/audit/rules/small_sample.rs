@@ -1,9 +1,10 @@
 use crate::analyses::sample_size::{UNINFORMED, frequency, parameters};
 use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::lang::{Level, counted, thousands};
+use crate::lang::Level;
 use crate::stats::sample_size::development;
 use crate::tasks::Population;
+use crate::words::{counted, thousands};
 
 pub const RULE: Rule = Rule {
     name: "small_sample",

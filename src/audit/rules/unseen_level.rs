@@ -1,7 +1,8 @@
 use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::data::Column;
-use crate::lang::{Level, list};
+use crate::lang::Level;
+use crate::words::list;
 
 pub const RULE: Rule = Rule {
     name: "unseen_level",

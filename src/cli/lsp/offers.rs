@@ -6,8 +6,9 @@ use lsp_types::CompletionItemKind as Icon;
 use super::document::Document;
 use super::place::{self, Wanted};
 use super::vocabulary::{self, Words};
-use crate::lang::{self, Cursor, Function, Span, Symbol, counted, describe_fallback, describe_kind, written};
+use crate::lang::{self, Cursor, Function, Span, Symbol, describe_fallback, describe_kind, written};
 use crate::schema::{Declaration, Setting};
+use crate::words::counted;
 use crate::{audit, plan};
 
 /// What follows the name of a function, and of a setting.

@@ -14,8 +14,8 @@ use super::fault::{Fault, Result};
 use super::terminal::say;
 use super::units;
 use crate::engine::{self, Manifest, Prospect, State, Store};
-use crate::lang::counted;
 use crate::plan::Plan;
+use crate::words::counted;
 
 /// Say what a run would compute, why, and what it would take
 #[derive(clap::Args)]

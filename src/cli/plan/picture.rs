@@ -5,8 +5,8 @@
 use super::stages::{Stage, stages};
 use crate::cli::units;
 use crate::engine::{Prospect, State};
-use crate::lang::thousands;
 use crate::report::{Font, escape};
+use crate::words::thousands;
 
 const STATES: [(State, &str, &str); 3] = [
     (State::Cached, "cached", "#b4bcc6"),

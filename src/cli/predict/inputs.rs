@@ -9,12 +9,12 @@ use super::values::{self, Problem};
 use crate::cli::fault::{Fault, Result};
 use crate::cli::reading::with_hint;
 use crate::data::read::{Sheet, Wanted};
-use crate::lang::{Expression, Node, Span, list, written};
+use crate::lang::{Expression, Node, Span, written};
 use crate::learn::{Feature, Scale};
 use crate::plan::rules;
 use crate::tasks::ModelFile;
 use crate::tasks::model_file::{Holds, Input, Rule, Source};
-use crate::words::nearest;
+use crate::words::{list, nearest};
 
 const PREDICTORS: &str = "predictors";
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::values::Problem;
 use crate::cli::fault::{Fault, Result};
 use crate::cli::terminal::tell;
-use crate::lang::counted;
 use crate::learn::{Feature, Frame};
 use crate::tasks::ModelFile;
+use crate::words::counted;
 
 pub struct Tally<'a> {
     model: &'a ModelFile,

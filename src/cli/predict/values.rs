@@ -6,9 +6,9 @@ use super::inputs::Way;
 use crate::cli::reading::{unreadable, with_hint};
 use crate::data::read::Sheet;
 use crate::data::{Column, Levels, evaluate_sheet};
-use crate::lang::list;
 use crate::learn::Scale;
 use crate::tasks::model_file::{Holds, Source};
+use crate::words::list;
 
 /// A column of free text must not fill the memory with its values.
 const MOST_NAMED: usize = 1000;

@@ -15,9 +15,9 @@ use super::study_file::StudyFile;
 use super::terminal::{say, tell};
 use super::{progress, units};
 use crate::engine::{self, Run, Store, Summary};
-use crate::lang::counted;
 use crate::plan::{Collected, Plan};
 use crate::review;
+use crate::words::counted;
 use folder::Folder;
 
 /// Check a study, compute what is stale, and write its results and report

@@ -6,10 +6,9 @@
 
 use super::Errors;
 use crate::data::column::spell;
-use crate::data::rank::renumber;
 use crate::data::table::Block;
 use crate::data::{Column, Levels, Table};
-use crate::kernels::mix;
+use crate::kernels::{every_row, mix, renumber};
 use crate::lang::{Diagnostic, Study};
 
 /// The position of the first dataset that shares its persons with this one.
@@ -31,7 +30,7 @@ pub fn all_persons(table: &Table) -> Option<Vec<u32>> {
         let rows = sharing.iter().flat_map(|&dataset| table.extent(dataset));
         let (groups, count) = if columns.is_empty() {
             let count = rows.clone().count();
-            ((0..count as u32).collect(), count)
+            (every_row(count), count)
         } else {
             Column::append_keys(&columns).groups()
         };

@@ -12,8 +12,8 @@ use indexmap::IndexMap;
 
 use super::errors::{Errors, all};
 use super::evaluate::{Evaluator, logicals, numbers};
-use super::rank::renumber;
 use super::{Column, Table};
+use crate::kernels::renumber;
 use crate::lang::{Diagnostic, Expression, Span, Study};
 
 /// Every vector and column has one entry for each cohort row, in source order.

@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use crate::lang::{Diagnostic, Span, shorten};
+use crate::lang::{Diagnostic, Span};
 use crate::schema::commas;
+use crate::words::shorten;
 
 pub type Result<T, Failure = Error> = std::result::Result<T, Failure>;
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Cause, Error, Request, Result};
-use crate::lang::{folded, list};
+use crate::lang::folded;
+use crate::words::list;
 
 impl Request<'_> {
     /// The header as the caller spells it. A name matches exactly, or else the one column that differs only in letter

@@ -1,8 +1,8 @@
 //! Calls to the built-in functions of one row.
 
 use super::*;
-use crate::lang::words::alternatives;
 use crate::lang::{Function, dates, written};
+use crate::words::alternatives;
 
 /// The functions that have a node or a literal of their own.
 const SPECIAL: [&str; 3] = ["levels", "bands", "date"];

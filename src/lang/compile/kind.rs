@@ -1,7 +1,7 @@
 //! What a setting accepts, in words.
 
-use crate::lang::words::list;
 use crate::schema::{Declaration, Fallback, Kind, commas};
+use crate::words::list;
 
 /// A phrase such as "a number from 0 to 1".
 pub fn describe_kind(kind: &Kind) -> String {

@@ -3,9 +3,9 @@
 use super::draft::{Draft, merge};
 use super::value::Place;
 use super::*;
-use crate::lang::words::alternatives;
 use crate::lang::{Analysis, Model, ModelKind};
 use crate::schema::{Call, Kind, Settings, Value};
+use crate::words::alternatives;
 
 const GIVEN: [&str; 3] = ["risk", "score", "saved"];
 

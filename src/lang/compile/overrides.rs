@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::lang::print::quoted;
-use crate::lang::words::alternatives;
 use crate::lang::written;
 use crate::schema::commas;
+use crate::words::alternatives;
 
 impl Compiler<'_> {
     /// Gives each overridden constant its new value, and returns those as a study would write them.

@@ -2,8 +2,8 @@
 
 use super::value::Place;
 use super::*;
-use crate::lang::words::alternatives;
 use crate::schema::{Call, Declaration, Fallback, Kind, Setting, Settings, Value};
+use crate::words::alternatives;
 
 impl Compiler<'_> {
     /// For each name, the argument that gives it. After an error the other arguments are still placed.

@@ -2,8 +2,8 @@
 
 use super::names::Namespace;
 use super::*;
-use crate::lang::words::alternatives;
 use crate::lang::{Reducer, Summary};
+use crate::words::alternatives;
 
 const REDUCERS: [(&str, Reducer); 8] = [
     ("first", Reducer::First),

@@ -1,8 +1,8 @@
 //! Holds one value to the kind that its setting declares.
 
 use super::*;
-use crate::lang::words::alternatives;
 use crate::schema::{Kind, Value};
+use crate::words::alternatives;
 
 /// The setting that a value is for.
 #[derive(Clone, Copy)]

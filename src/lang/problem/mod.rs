@@ -11,7 +11,7 @@ const LONGEST_PART: usize = 600;
 macro_rules! problems {
     ($($name:ident($($part:ident),*) => $message:literal, $hint:literal;)*) => {$(
         pub fn $name(span: impl Into<Option<crate::lang::Span>>, $($part: impl std::fmt::Display),*) -> crate::lang::Diagnostic {
-            $(let $part = crate::lang::shorten(&$part.to_string(), crate::lang::problem::LONGEST_PART);)*
+            $(let $part = crate::words::shorten(&$part.to_string(), crate::lang::problem::LONGEST_PART);)*
             crate::lang::Diagnostic::error(span, format!($message)).hint(format!($hint))
         }
     )*};

@@ -5,9 +5,8 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::Rule;
 use super::sections::{KEYWORDS, Section};
 use super::tokens::{Token, partners};
-use crate::lang::words::alternatives;
 use crate::lang::{Diagnostic, Span, problem};
-use crate::words::nearest;
+use crate::words::{alternatives, nearest};
 
 pub fn explain(error: &Error<Rule>, section: &Section) -> Diagnostic {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
@@ -189,7 +188,7 @@ impl Failure<'_> {
         if wanted.len() > 1 {
             wanted.retain(|words| words != "a label");
         }
-        let list = crate::lang::words::list(wanted.clone(), "or");
+        let list = crate::words::list(wanted.clone(), "or");
         let diagnostic = match (self.after.first(), self.before.last()) {
             (Some(found), _) => problem::expected(found.span, list, format!("`{}`", found.text)),
             (None, last) => problem::expected(last.map_or(Span::default(), |last| last.span), list, "nothing more"),

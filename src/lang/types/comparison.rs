@@ -2,8 +2,8 @@
 
 use super::Typer;
 use crate::lang::print::quoted;
-use crate::lang::{Expression, Literal, Node, Operator, Type, dates, list, problem};
-use crate::words::nearest;
+use crate::lang::{Expression, Literal, Node, Operator, Type, dates, problem};
+use crate::words::{list, nearest};
 
 impl Typer<'_, '_> {
     pub(super) fn comparison(&mut self, operator: Operator, left: &Expression, right: &Expression) {

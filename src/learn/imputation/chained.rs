@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{indicators, mean_and_spread};
-use crate::kernels::{self, Cholesky, Matrix, Random, Seed};
+use crate::kernels::{self, Cholesky, Matrix, Random, Seed, select};
 use crate::learn::Scale;
 use crate::stats::regression::{self, Options};
-use crate::stats::{Outcome, Status, select};
+use crate::stats::{Outcome, Status};
 
 const DONORS: usize = 5;
 /// Keeps a level that its neighbours predict perfectly from having infinite coefficients.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub use chained::{Imputation, impute};
 pub use conditional::Conditional;
 
-use super::{Scale, retain};
+use super::Scale;
+use crate::kernels::retain;
 
 /// Fills in a row that is to be predicted, from that row's other predictors alone.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 
 use crate::data::{Cohort, Column};
-use crate::lang::{Diagnostic, Literal, Study, list, written};
+use crate::lang::{Diagnostic, Literal, Study, written};
 use crate::learn::Scale;
 use crate::tasks::model_file::Input;
 use crate::tasks::{ModelFile, feature};
+use crate::words::list;
 
 pub fn of_saved(study: &Study, cohort: &Cohort, files: &IndexMap<String, ModelFile>, rows: &[u32]) -> Vec<Diagnostic> {
     let mut problems = Vec::new();

@@ -6,6 +6,7 @@ use super::{label, rules};
 use crate::data::read::file_name;
 use crate::lang::{self, JoinKind, written};
 use crate::results;
+use crate::words::list;
 
 pub fn dataset(dataset: &lang::Dataset) -> results::Dataset {
     let file = |source: &lang::Source| file_name(&source.location).to_owned();
@@ -62,20 +63,20 @@ pub fn dataset(dataset: &lang::Dataset) -> results::Dataset {
         }));
         for source in part.sources() {
             if let Some(cells) = source.options.get("missing").filter(|cells| !cells.items().is_empty()) {
-                let cells = lang::list(cells.items().iter().map(ToString::to_string).collect(), "or");
+                let cells = list(cells.items().iter().map(ToString::to_string).collect(), "or");
                 files_by_cells.entry(cells).or_default().insert(file(source));
             }
         }
     }
     for (cells, files) in files_by_cells {
-        let files = lang::list(files.into_iter().collect(), "and");
+        let files = list(files.into_iter().collect(), "and");
         sentences.insert(format!("In {files}, cells that held {cells} were treated as missing."));
     }
     for missing in &dataset.missing {
         let codes: Vec<String> = missing.codes.iter().map(ToString::to_string).collect();
         let (noun, verb) = if codes.len() == 1 { ("code", "was") } else { ("codes", "were") };
-        let columns = lang::list(missing.columns.iter().map(|name| name.value.clone()).collect(), "and");
-        sentences.insert(format!("The {noun} {} in {columns} {verb} treated as missing.", lang::list(codes, "and")));
+        let columns = list(missing.columns.iter().map(|name| name.value.clone()).collect(), "and");
+        sentences.insert(format!("The {noun} {} in {columns} {verb} treated as missing.", list(codes, "and")));
     }
     let definitions: Vec<String> = dataset
         .variables

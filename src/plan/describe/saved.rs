@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use crate::analyses;
-use crate::lang::list;
 use crate::learn::Filler;
 use crate::tasks::ModelFile;
+use crate::words::list;
 
 /// What the model is, as a noun phrase for the methods section.
 pub fn method(name: &str, file: &ModelFile) -> String {

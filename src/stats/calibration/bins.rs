@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::select;
 use crate::stats::metrics::check;
 use crate::stats::order::{rising, ties};
 use crate::stats::survival::FollowUp;
 use crate::stats::totals::{Totals, total};
-use crate::stats::{Estimate, Outcome, Resampling, Undefined, select};
+use crate::stats::{Estimate, Outcome, Resampling, Undefined};
 
 const MOST_GROUPS: usize = 10;
 const ROWS_A_GROUP: usize = 20;

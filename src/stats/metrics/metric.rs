@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::select;
 use crate::stats::estimate::UNBOUNDED;
-use crate::stats::{Outcome, Undefined, select};
+use crate::stats::{Outcome, Undefined};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Metric {

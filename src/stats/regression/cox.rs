@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::likelihood::{Columns, Point, columns_per_thread};
 use super::newton::Problem;
 use super::{Equation, Options};
-use crate::kernels::{Matrix, add_scaled, dot, exp_slice, extremes, gram, ln, ln_slice, sum};
+use crate::kernels::{Matrix, add_scaled, dot, exp_slice, extremes, gram, ln, ln_slice, select, sum};
 
 /// The greatest linear predictor whose exponential is taken.
 const HIGHEST: f64 = 300.0;
@@ -73,7 +73,7 @@ impl RiskSets {
         let mut rows: Vec<_> = keyed.collect();
         rows.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
         let order: Vec<u32> = rows.iter().map(|row| row.2).collect();
-        let weight = crate::stats::select(weight, &order);
+        let weight = select(weight, &order);
         let (mut ties, mut term_weight, mut start) = (Vec::new(), Vec::new(), 0);
         for run in rows.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let places = start..start + run.len();
@@ -136,7 +136,7 @@ pub struct Risks {
 
 impl Risks {
     fn new(sets: &Arc<RiskSets>, linear: &[f64]) -> Self {
-        let mut risk = crate::stats::select(linear, &sets.order);
+        let mut risk = select(linear, &sets.order);
         let greatest = risk.iter().copied().fold(f64::MIN, f64::max);
         let shift = greatest - greatest.clamp(0.0, HIGHEST);
         risk.iter_mut().for_each(|value| *value -= shift);

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use crate::kernels::select;
 use crate::stats::order::{rising, ties};
-use crate::stats::{Outcome, Status, Undefined, select};
+use crate::stats::{Outcome, Status, Undefined};
 
 /// The rows of positive weight, sorted once. A *position* is a place in that order.
 pub struct FollowUp {

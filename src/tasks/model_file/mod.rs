@@ -11,8 +11,9 @@ use rayon::prelude::*;
 
 pub use about::{About, FollowUp, Holds, Input, Named, Rule, Source};
 
+use crate::kernels::every_row;
 use crate::learn::learners::Model;
-use crate::learn::{Factor, Filler, Fit, Frame, View, every_row};
+use crate::learn::{Factor, Filler, Fit, Frame, View};
 use crate::stats::Predictions;
 
 const NAME: &str = "prespec model ";

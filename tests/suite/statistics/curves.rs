@@ -1,10 +1,8 @@
 //! ROC, calibration and decision curves.
 
-use prespec::kernels::Seed;
+use prespec::kernels::{Seed, select};
 use prespec::stats::calibration::{equal_bins, fixed_bins, smooth};
-use prespec::stats::{
-    Curves, Resampling, Status, Undefined, curves, net_benefit, operating_points, prevalence, select,
-};
+use prespec::stats::{Curves, Resampling, Status, Undefined, curves, net_benefit, operating_points, prevalence};
 
 use super::{R, all_close, binary, cases, close, column, design, followed, number, numbers, risks};
 

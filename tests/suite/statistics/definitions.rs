@@ -1,7 +1,7 @@
 //! Each metric equals its naive definition, under ties, weights, censoring and competing events.
 
-use prespec::kernels::{Seed, expit, logit};
-use prespec::stats::{Metric, Outcome, Predictions, Status, metrics_for, point, points, select};
+use prespec::kernels::{Seed, expit, logit, select};
+use prespec::stats::{Metric, Outcome, Predictions, Status, metrics_for, point, points};
 use rand::seq::SliceRandom;
 
 use super::{close, simulate};

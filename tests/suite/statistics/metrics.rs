@@ -1,9 +1,8 @@
 //! Small cases with known answers, and time to event against R.
 
-use prespec::kernels::Seed;
+use prespec::kernels::{Seed, select};
 use prespec::stats::{
     Metric, Outcome, Predictions, Status, Undefined, auc, delong, metrics_for, net_benefit, point, points, prevalence,
-    select,
 };
 use rand::seq::SliceRandom;
 

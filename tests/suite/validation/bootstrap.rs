@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use prespec::kernels::Seed;
-use prespec::learn::{Feature, Frame, Lesson, Preparation, Scale, Subjects, Term, View, every_row};
+use prespec::kernels::{Seed, every_row};
+use prespec::learn::{Feature, Frame, Lesson, Preparation, Scale, Subjects, Term, View};
 use rand::RngExt;
 use serde_json::json;
 

@@ -1,8 +1,7 @@
 //! Bootstrap samples of persons.
 
-use crate::kernels::{Dice, Seed};
+use crate::kernels::{Dice, Seed, select};
 use crate::learn::Training;
-use crate::stats::select;
 
 pub struct Bagger {
     /// Each row's person, numbered from zero, unless each row is a person.

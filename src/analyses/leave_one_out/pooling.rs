@@ -16,9 +16,9 @@ pub const METRICS: [Metric; 7] =
 const CONTRASTS: [Metric; 4] = [Metric::Auc, Metric::CIndex, Metric::UnoC, Metric::Slope];
 
 const LEAST_EXPECTED: usize = 10;
-/// So many do not come by chance where under `LEAST_EXPECTED` are expected. The centre's risk is simply higher.
-const AMPLE: usize = 2 * LEAST_EXPECTED;
 const LEAST_CONTRASTED: usize = 5;
+/// So many make up for a small size, but only in a contrast: the small centres that reach it are those of highest risk.
+const AMPLE: usize = 2 * LEAST_EXPECTED;
 
 #[derive(Clone, Copy)]
 pub struct Size {
@@ -33,8 +33,11 @@ impl Size {
     }
 
     fn suffices(self, metric: Metric, whole: Self) -> bool {
-        let is_large = self.rows * whole.fewer() >= LEAST_EXPECTED * whole.rows || self.fewer() >= AMPLE;
-        is_large && (self.fewer() >= LEAST_CONTRASTED || !CONTRASTS.contains(&metric))
+        let is_large = self.rows * whole.fewer() >= LEAST_EXPECTED * whole.rows;
+        match CONTRASTS.contains(&metric) {
+            true => self.fewer() >= if is_large { LEAST_CONTRASTED } else { AMPLE },
+            false => is_large,
+        }
     }
 }
 
@@ -58,9 +61,10 @@ pub fn pool(row: Row, metric: Metric, centres: &[(Size, Estimate)]) -> Row {
 pub fn words() -> String {
     format!(
         "We pooled the groups by random-effects meta-analysis, with restricted maximum likelihood and Hartung–Knapp \
-         intervals. A group took part if {LEAST_EXPECTED} events and as many non-events were to be expected from its \
-         size, or if it had {AMPLE} of each; for discrimination and the calibration slope it also had to have \
-         {LEAST_CONTRASTED} of each. Measures between 0 and 1 were pooled as logits, and the O:E ratio as its logarithm. \
-         The 95% prediction interval is for the true performance in a new group."
+         intervals. A group took part if its estimate had an interval, and if it was large enough to expect \
+         {LEAST_EXPECTED} events and as many non-events at the frequency of all the groups together. For \
+         discrimination and the calibration slope it also had to have {LEAST_CONTRASTED} of each, and a smaller group \
+         took part if it had {AMPLE} of each. Measures between 0 and 1 were pooled as logits, and the O:E ratio as its \
+         logarithm. The 95% prediction interval is for the true performance in a new group."
     )
 }

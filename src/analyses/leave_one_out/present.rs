@@ -11,8 +11,10 @@ fn forest(rows: &[Row], pooled: &[Row], metric: Metric) -> Vec<Row> {
     let mut lines = Vec::new();
     for summary in pooled.iter().filter(|row| row["metric"] == metric.name()) {
         let is_own = |row: &&Row| ["scenario", "model", "metric"].iter().all(|&field| row[field] == summary[field]);
+        let (all, used) = (rows.iter().filter(is_own).count(), &summary["groups"]);
+        let label = if *used == all { "Pooled".to_owned() } else { format!("Pooled ({used} of {all})") };
         lines.extend(rows.iter().filter(is_own).cloned());
-        lines.push(summary.clone().with("level", "Pooled").with("summary", true));
+        lines.push(summary.clone().with("level", label).with("summary", true));
         let [lower, upper] = ["prediction_lower", "prediction_upper"].map(|field| summary[field].clone());
         lines.push(summary.clone().with("level", "Prediction interval").with("lower", lower).with("upper", upper));
     }

@@ -221,6 +221,18 @@ fn codes_that_differ_only_in_leading_zeros_make_no_groups() {
 }
 
 #[test]
+fn leading_zeros_count_however_the_number_is_typed() {
+    // The first 200 rows show no decimal mark.
+    let rows = |first: &str, last: &str| format!("y,site{} 0,{last}", format!(" 1,{first} 0,12").repeat(150));
+    for last in ["007.0", "007\u{a0}", "００７"] {
+        let same = build(&asking("category(site)"), &[("a.csv", &rows("007", last))]);
+        assert_eq!(same.levels("category(site)"), ["7", "12"], "{last}");
+        let refused = refusal(&asking("category(site)"), &[("a.csv", &rows("7", last))]);
+        assert!(refused.contains("differ only in leading zeros"), "{last}: {refused}");
+    }
+}
+
+#[test]
 fn codes_are_compared_across_files_and_in_an_analysis() {
     let files = [("a.csv", "y,site 1,07 0,08"), ("b.csv", "y,site 1,9 0,7")];
     let own = |name| format!("dataset {name} {{ read \"{name}.csv\", variables {{ site = category(site) }} }}\n");

@@ -69,31 +69,48 @@ fn centres_that_cannot_be_left_out_are_refused() {
     project.refuse("run", "only one group");
 }
 
-/// 205 of the 1,266 rows are cases, so a centre needs 62 rows to expect ten.
-#[test]
-fn a_centre_with_a_handful_of_events_is_not_pooled() {
-    let sizes = [(60, 240), (60, 240), (60, 240), (22, 22), (3, 297), (0, 10), (0, 12)];
+/// Centres with so many cases and non-cases.
+fn centres_of(sizes: &[(usize, usize)]) -> Project {
     let centre = |(centre, (cases, others)): (usize, (usize, usize))| {
         (0..cases + others).map(move |row| {
             let y = usize::from(row < cases);
             format!("{centre},{},{y}\n", (7 * row + centre) % 10 + 3 * y)
         })
     };
-    let rows: String = sizes.into_iter().enumerate().flat_map(centre).collect();
+    let rows: String = sizes.iter().copied().enumerate().flat_map(centre).collect();
     let lines = "dataset d { read \"data.csv\" }\nscenario all = [x]\nmodel m = logistic()\n";
-    let project =
-        Project::new(&format!("{OPEN}{BINARY}{lines}{LEFT_OUT}")).file("data.csv", format!("centre,x,y\n{rows}"));
+    Project::new(&format!("{OPEN}{BINARY}{lines}{LEFT_OUT}")).file("data.csv", format!("centre,x,y\n{rows}"))
+}
+
+/// 205 of the 1,266 rows are cases, so a centre needs 62 rows to expect ten.
+#[test]
+fn a_centre_with_a_handful_of_events_is_not_pooled() {
+    let project = centres_of(&[(60, 240), (60, 240), (60, 240), (22, 22), (3, 297), (0, 10), (0, 12)]);
     let results = project.results();
-    for (metric, count) in [(Metric::Auc, 4), (Metric::Slope, 4), (Metric::Brier, 5), (Metric::OeRatio, 5)] {
+    let (contrasted, large) = ([0, 1, 2, 3], [0, 1, 2, 4]);
+    for (metric, centres) in
+        [(Metric::Auc, contrasted), (Metric::Slope, contrasted), (Metric::Brier, large), (Metric::OeRatio, large)]
+    {
         let own = |centre: usize| {
             let row = row(&results, "c.rows", json!({"level": centre.to_string(), "metric": metric.name()}));
             Estimate::new(number(row, "estimate"), number(row, "se"), None)
         };
-        let expected = pool_metric(metric, &(0..count).map(own).collect::<Vec<_>>()).1.unwrap();
-        let pooled = row(&results, "c.tables.pooled", json!({"metric": metric.name(), "groups": count}));
+        let expected = pool_metric(metric, &centres.map(own)).1.unwrap();
+        let pooled = row(&results, "c.tables.pooled", json!({"metric": metric.name(), "groups": 4}));
         assert_near(number(pooled, "estimate"), expected.mean.estimate.unwrap(), 1e-12);
     }
     let report = project.read("out/report.md");
+    assert!(report.contains("The pooled estimate, from 4 of the 7 groups, was"), "{report}");
+    assert_eq!(row(&results, "c.tables.auc", json!({"summary": true}))["level"], "Pooled (4 of 7)");
     let captions: Vec<_> = report.lines().filter(|line| line.contains("when it was left out")).collect();
     assert!(!captions.is_empty() && captions.iter().all(|line| !line.contains("cross-validation")), "{captions:?}");
+}
+
+/// One row in ten is a case, in the large centres and in the small ones together, so the true O:E ratio is near 1.
+/// Of the small centres, only the three with 2.5 times that risk have 20 cases.
+#[test]
+fn small_centres_are_not_pooled_for_having_many_events() {
+    let results = centres_of(&[&[(20, 180); 3][..], &[(20, 60); 3], &[(4, 76); 9]].concat()).results();
+    let pooled = row(&results, "c.tables.pooled", json!({"metric": "oe_ratio", "groups": 3}));
+    assert_near(number(pooled, "estimate"), 1.0, 0.05);
 }

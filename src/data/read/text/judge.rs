@@ -1,5 +1,6 @@
 //! Gives a column its type. Its cells must all agree: a mixture is an error, never a guess.
 
+use std::collections::HashMap;
 use std::mem;
 
 use super::dates::{DateOrder, Written};
@@ -75,6 +76,7 @@ pub fn column(
     let judged = reading == Reading::Judged;
     let truth = |word: &Word| ["false", "true"].iter().position(|truth| word.text.eq_ignore_ascii_case(truth));
     let column = if let Some(values) = values {
+        collected.padded.extend(padded(&source.cells, &words, &values));
         // A code may be spelled as people write numbers, such as `9,999`.
         let mut numbers = source.numbers(&words, &values);
         if !words.is_empty() {
@@ -93,6 +95,17 @@ pub fn column(
         Column::Text(source.cells.levels(&texts, |text| !usual(text) || kept(text), &codes, &mut source.missing))
     };
     Ok((column, source.missing))
+}
+
+/// The cells with leading zeros among those that were kept as words, such as `007.0` before the mark was known.
+fn padded(cells: &Cells, words: &[Word], values: &[f64]) -> Vec<(f64, usize)> {
+    let spelling = |(word, &value): (&Word, &f64)| {
+        let zeros = numbers::leading_zeros(&numbers::ascii(word.text)?);
+        (zeros > 0).then_some((word.position, (value, zeros)))
+    };
+    let padded: HashMap<_, _> = words.iter().zip(values).filter_map(spelling).collect();
+    let own = |slot| if let Slot::Text(text) = slot { padded.get(&text).copied() } else { None };
+    if padded.is_empty() { Vec::new() } else { cells.slots().filter_map(own).collect() }
 }
 
 /// Each word's value, where the column holds any number or nothing at all.

@@ -48,9 +48,8 @@ pub fn leading_zeros(text: &[u8]) -> usize {
     text.windows(2).take_while(|pair| pair[0] == b'0' && pair[1].is_ascii_digit()).count()
 }
 
-/// A number as people write it, with separators between thousands or a typographic minus.
-pub fn written(text: &str, mark: Mark) -> Option<f64> {
-    let (decimal, thousands) = mark.bytes();
+/// A number's letters in ASCII. None where the text has any other.
+pub fn ascii(text: &str) -> Option<Vec<u8>> {
     let ascii = |letter| match letter {
         '−' | '–' => Some(b'-'),
         '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’' => Some(b' '),
@@ -58,7 +57,12 @@ pub fn written(text: &str, mark: Mark) -> Option<f64> {
         '０'..='９' | '．' | '－' => Some((letter as u32 - 0xfee0) as u8),
         _ => None,
     };
-    let text: Vec<u8> = text.chars().map(ascii).collect::<Option<_>>()?;
+    text.chars().map(ascii).collect()
+}
+
+/// A number as people write it, with separators between thousands or a typographic minus.
+pub fn written(text: &str, mark: Mark) -> Option<f64> {
+    let ((decimal, thousands), text) = (mark.bytes(), ascii(text)?);
     let (sign, digits) = text.split_at(usize::from(matches!(text.first()?, b'-' | b'+')));
     let (units, fraction) = digits.split_at(digits.iter().position(|&byte| byte == decimal).unwrap_or(digits.len()));
     let groups: Vec<&[u8]> = units.split(|&byte| byte == thousands || byte == b' ').collect();

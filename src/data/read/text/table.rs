@@ -38,7 +38,7 @@ pub struct Collected {
     pub numbers: Vec<(f64, usize)>,
     pub habits: Habits,
     /// As in `Sheet::padded`.
-    padded: Vec<(f64, usize)>,
+    pub padded: Vec<(f64, usize)>,
 }
 
 impl Collected {

@@ -1,15 +1,13 @@
 //! Fingerprints the code that computes, so that no result outlives the code that made it.
 
-use std::{fs, io, path::Path};
+use std::{fs, io};
 
 const COMPUTING: [&str; 8] =
     ["Cargo.lock", "src/analyses", "src/engine", "src/kernels", "src/learn", "src/schema", "src/stats", "src/tasks"];
 
 fn main() -> io::Result<()> {
     let mut hasher = blake3::Hasher::new();
-    // Cargo reruns a script on every build if it watches a path that is absent, but a new layer changes this file.
-    println!("cargo::rerun-if-changed=src/lib.rs");
-    for root in COMPUTING.into_iter().filter(|root| Path::new(root).exists()) {
+    for root in COMPUTING {
         println!("cargo::rerun-if-changed={root}");
         for entry in walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name() {
             let path = entry?.into_path();

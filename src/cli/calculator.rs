@@ -31,7 +31,7 @@ pub struct Arguments {
 
 pub fn main(arguments: &Arguments) -> Result<()> {
     let (model, name) = (open_model(&arguments.model)?, arguments.model.display());
-    if model.holds_rows() {
+    if model.fit.holds_rows() {
         return Err(Fault::new(format!(
             "{name} holds participants' rows, which a page would publish; choose a model that is not `svm` or `knn`"
         )));

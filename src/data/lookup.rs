@@ -59,14 +59,11 @@ fn lookup_levels(levels: &Levels, literals: &[&Literal]) -> Vec<u32> {
 }
 
 fn lookup_numbers(values: &[f64], literals: &[&Literal], read: fn(&str) -> Option<f64>) -> Vec<u32> {
-    let number = |literal: &Literal| match literal {
-        Literal::Number(number) | Literal::Date(number) => Some(*number),
-        Literal::Logical(logical) => Some(f64::from(*logical)),
-        Literal::Text(text) => read(text).filter(|number| number.is_finite()),
-        Literal::Missing => None,
-    };
-    let mut listed: Vec<(f64, u32)> =
-        literals.iter().zip(0..).filter_map(|(literal, position)| Some((number(literal)? + 0.0, position))).collect();
+    let mut listed: Vec<(f64, u32)> = literals
+        .iter()
+        .zip(0..)
+        .filter_map(|(literal, position)| Some((literal.number(read)? + 0.0, position)))
+        .collect();
     listed.sort_by(|a, b| a.0.total_cmp(&b.0));
     let first_from = |value| listed.partition_point(|entry| Operator::Less.apply(entry.0, value) == 1.0);
     let position = |&value: &f64| match listed.get(first_from(value)) {

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::Column;
 use super::evaluate::{Columns, Evaluator, Variables, in_rows, types};
 use super::read::Record;
-use crate::lang::{Diagnostic, Expression, Span, Study, Type};
+use crate::lang::{Expression, Span, Study, Type};
 
 #[derive(Default)]
 pub struct Table {
@@ -86,11 +86,6 @@ impl Table {
         &self.block(row).name
     }
 
-    /// Over every row. A value that is undefined on any of them is an error.
-    pub fn evaluate(&self, expression: &Expression, variables: &Variables) -> Result<Arc<Column>, Diagnostic> {
-        self.evaluator(variables).evaluate(expression)?.checked(|_| true, |row| self.place(row))
-    }
-
     /// A look at a value that the study may never use as it stands, so that it is missing where it is undefined. An
     /// expression from inside a dataset is evaluated there. Returns the positions in `rows`, which rise, that it covers.
     pub fn inspect(
@@ -100,16 +95,15 @@ impl Table {
         expression: &Expression,
         rows: &[u32],
     ) -> Option<(Range<usize>, Arc<Column>)> {
-        let (columns, variables, extent) = match dataset {
-            Some(dataset) => {
-                (&self.datasets[dataset].private, &study.datasets[dataset].variables, self.extent(dataset))
-            }
-            None => (&self.columns, &study.variables, 0..self.rows),
+        let (columns, extent) = match dataset {
+            Some(dataset) => (&self.datasets[dataset].private, self.extent(dataset)),
+            None => (&self.columns, 0..self.rows),
         };
         let position = |limit| rows.partition_point(|&row| (row as usize) < limit);
         let covered = position(extent.start)..position(extent.end);
         let own: Vec<u32> = rows[covered.clone()].iter().map(|row| row - extent.start as u32).collect();
-        let values = Evaluator::new(columns, extent.len(), variables).on(&own).evaluate(expression).ok()?;
+        let values =
+            Evaluator::new(columns, extent.len(), study.variables_in(dataset)).on(&own).evaluate(expression).ok()?;
         Some((covered, values.column))
     }
 

@@ -171,16 +171,14 @@ impl<'a> Schedule<'a> {
         let nodes = &self.values.nodes;
         let batch_of = |&input: &usize| if let Stage::Settled(batch) = self.stages[input] { batch } else { None };
         let inputs = batch.tasks.iter().flat_map(|&(node, _)| &nodes[node].inputs).filter_map(batch_of).collect();
-        let first = &nodes[batch.tasks[0].0];
+        let first = batch.tasks[0].0;
         self.tally.batches.push(Measured {
-            label: first.note.label.clone(),
-            kind: first.kind(),
+            label: nodes[first].note.label.clone(),
             tasks: batch.tasks.len(),
-            estimate: batch.seconds,
             seconds,
             bytes: batch.bytes,
             inputs,
-            first: batch.tasks[0].0,
+            first,
         });
         for (&(node, _), outcome) in batch.tasks.iter().zip(outcomes) {
             let ending = if outcome.is_ok() { Ending::Computed } else { Ending::Failed };

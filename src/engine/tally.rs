@@ -29,10 +29,7 @@ pub struct Summary {
 pub struct Measured {
     /// That of its first task.
     pub label: String,
-    pub kind: &'static str,
     pub tasks: usize,
-    /// The seconds that its notes foretold.
-    pub estimate: f64,
     /// Wall time, which is time on one core only if the run had one thread.
     pub seconds: f64,
     pub bytes: u64,

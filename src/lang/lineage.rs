@@ -171,8 +171,7 @@ impl<'a> Search<'a> {
 
     /// Follows the variable, and says whether the scope has one of this name.
     fn variable(&mut self, study: &'a Study, name: &'a str, scope: Scope, route: Route) -> bool {
-        let variables = scope.map_or(&study.variables, |dataset| &study.datasets[dataset].variables);
-        let Some(variable) = variables.get(name) else { return false };
+        let Some(variable) = study.variables_in(scope).get(name) else { return false };
         if self.followed.insert((LinkKind::Variable, scope, name)) {
             let route = self.link(LinkKind::Variable, name, variable.span, route);
             self.pending.push_back((&variable.expression, scope, route));

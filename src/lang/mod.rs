@@ -37,6 +37,7 @@ use operator::Precedence;
 pub use operator::{Operator, as_number, as_truth};
 pub use outline::{Symbol, outline};
 pub use print::written;
+pub use query::distinct_columns;
 pub use render::render;
 pub use study::*;
 pub use syntax::sections::KEYWORDS;

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{
     Dataset, Expression, Join, JoinKind, Literal, Located, Model, ModelKind, Node, Outcome, OutcomeRule, Part,
-    Scenario, Source, Span, SplitRule, Study, Summary, Survey, Term,
+    Scenario, Source, Span, SplitRule, Study, Summary, Survey, Term, Variable,
 };
 use crate::schema::Call;
 
@@ -67,7 +67,20 @@ impl Expression {
     }
 }
 
-fn distinct_columns<'a>(expressions: impl IntoIterator<Item = &'a Expression>) -> Vec<Located<String>> {
+impl Literal {
+    /// The number that stands for it in a row. `read` gives that of a text.
+    pub fn number(&self, read: fn(&str) -> Option<f64>) -> Option<f64> {
+        match self {
+            Self::Number(number) | Self::Date(number) => Some(*number),
+            Self::Logical(logical) => Some(f64::from(*logical)),
+            Self::Text(text) => read(text).filter(|number| number.is_finite()),
+            Self::Missing => None,
+        }
+    }
+}
+
+/// The columns that they name, each at its first use.
+pub fn distinct_columns<'a>(expressions: impl IntoIterator<Item = &'a Expression>) -> Vec<Located<String>> {
     let mut first_uses = IndexMap::new();
     for expression in expressions.into_iter().flat_map(Expression::walk) {
         if let Node::Column(name) = &expression.node {
@@ -86,6 +99,11 @@ impl Study {
     /// Every `read`, `join` and `summarise`.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.datasets.iter().flat_map(|dataset| &dataset.parts).flat_map(Part::sources)
+    }
+
+    /// The variables of this dataset, or else the study's own.
+    pub fn variables_in(&self, dataset: Option<usize>) -> &IndexMap<String, Variable> {
+        dataset.map_or(&self.variables, |dataset| &self.datasets[dataset].variables)
     }
 
     /// The models that are fitted, each with its call.

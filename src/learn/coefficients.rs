@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Encoded, Factor, Fit, Fitted, Lesson};
-use crate::stats::regression::Equation;
+use crate::stats::regression::{Equation, variance_of};
 
 /// After encoding, a coefficient beyond this suggests separation.
 const SUSPECT: f64 = 10.0;
@@ -60,13 +60,7 @@ fn pooled(equations: &[Equation], sum: &[(usize, f64)]) -> Coefficient {
             |position: usize| if position == 0 { equation.intercept } else { equation.coefficients[position - 1] };
         sum.iter().map(|&(position, multiplier)| multiplier * value(position)).sum::<f64>()
     };
-    let variance = |equation: &Equation| {
-        let (covariance, size) = (equation.covariance.as_ref()?, equation.coefficients.len() + 1);
-        let row = |&(first, left): &(usize, f64)| {
-            sum.iter().map(|&(second, right)| left * right * covariance[first * size + second]).sum::<f64>()
-        };
-        Some(sum.iter().map(row).sum::<f64>())
-    };
+    let variance = |equation: &Equation| Some(variance_of(equation.covariance.as_ref()?, sum));
     let estimates: Vec<f64> = equations.iter().map(estimate).collect();
     let variances: Option<Vec<f64>> = equations.iter().map(variance).collect();
     let standard_error = variances.map(|variances| match variances[..] {

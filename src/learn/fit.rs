@@ -8,7 +8,7 @@ use super::learners::{self, Model};
 use super::{Encoder, Fitted, Preparation, Result, Subjects, Training, View};
 use crate::kernels::{Matrix, Seed, select};
 use crate::schema::Call;
-use crate::stats::{Link, Outcome, Predictions};
+use crate::stats::{Link, Outcome, Predictions, unit_weight};
 
 /// Prepared rows to learn from.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ impl Lesson<'_> {
 
     fn train<T>(&self, x: &Matrix, table: usize, work: impl FnOnce(&Training) -> T) -> T {
         let Subjects { outcome, person, .. } = self.subjects;
-        let weight = &self.subjects.unit_weight();
+        let weight = &unit_weight(&self.subjects.weight);
         work(&Training { x, outcome, weight, person: person.as_deref(), seed: self.seed.derive("table", table) })
     }
 
@@ -57,7 +57,7 @@ impl Lesson<'_> {
         if !learners::traits(learner).merges_copies || !self.preparation.imputations.is_empty() {
             return self.train(&matrix(self.view), table, work);
         }
-        let (places, weight) = merge_copies(self.view.rows, &self.subjects.unit_weight());
+        let (places, weight) = merge_copies(self.view.rows, &unit_weight(&self.subjects.weight));
         let x = &matrix(View { rows: &select(self.view.rows, &places), ..self.view });
         let Subjects { outcome, person, .. } = &self.subjects.select(&places);
         work(&Training { x, outcome, weight: &weight, person: person.as_deref(), seed: self.seed })
@@ -139,10 +139,25 @@ impl Fit {
         predictions(means.map(|mean| link.map_or(mean, |link| link.risk(mean))).collect())
     }
 
+    /// Whether participants' rows can be read from it.
+    pub fn holds_rows(&self) -> bool {
+        self.models.iter().any(holds_rows)
+    }
+
     /// Whether one that was read from a file can score without a panic.
     pub fn is_sound(&self) -> bool {
         self.encoder.is_sound()
             && !self.models.is_empty()
             && self.models.iter().all(|model| model.is_sound(self.encoder.columns.len()))
+    }
+}
+
+/// Every learner is named, so that a new one cannot pass unasked.
+fn holds_rows(model: &Model) -> bool {
+    match model {
+        Model::Svm(_) | Model::Knn(_) => true,
+        Model::EasyEnsemble(ensemble) => ensemble.models().any(holds_rows),
+        Model::Logistic(_) | Model::Lda(_) | Model::Cox(_) | Model::NaiveBayes(_) | Model::Mlp(_) => false,
+        Model::Tree(_) | Model::Forest(_) | Model::Boosting(_) | Model::SymmetricBoosting(_) => false,
     }
 }

@@ -5,22 +5,26 @@ use rand::seq::SliceRandom;
 
 use super::Subjects;
 use crate::kernels::{Seed, every_row, renumber, select};
+use crate::stats::Outcome;
 
 /// Each row's fold, stratified by whether its person ever has the event.
 pub fn folds(subjects: &Subjects, count: usize, seed: Seed) -> Vec<u32> {
     let (unit_of, units) = units(subjects);
-    let mut has_event = vec![false; units];
-    for (row, &unit) in unit_of.iter().enumerate() {
-        has_event[unit as usize] |= subjects.outcome.is_event(row);
-    }
-    let mut order: Vec<u32> = (0..units as u32).collect();
+    let (has_event, mut order) = (ever_has_event(&subjects.outcome, &unit_of, units), every_row(units));
     order.shuffle(&mut seed.random());
     let (cases, others): (Vec<u32>, Vec<u32>) = order.into_iter().partition(|&unit| has_event[unit as usize]);
     let mut fold_of = vec![0; units];
     for (&unit, fold) in cases.iter().chain(&others).zip((0..count as u32).cycle()) {
         fold_of[unit as usize] = fold;
     }
-    unit_of.iter().map(|&unit| fold_of[unit as usize]).collect()
+    select(&fold_of, &unit_of)
+}
+
+/// For each person, whether any of their rows has the event.
+pub(super) fn ever_has_event(outcome: &Outcome, unit_of: &[u32], units: usize) -> Vec<bool> {
+    let mut has_event = vec![false; units];
+    unit_of.iter().enumerate().for_each(|(row, &unit)| has_event[unit as usize] |= outcome.is_event(row));
+    has_event
 }
 
 /// How often each row's person is drawn into a bootstrap sample. One is drawn 256 times with a chance below 1e-500.

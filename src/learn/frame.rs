@@ -39,14 +39,6 @@ pub struct Subjects {
     pub person: Option<Vec<u32>>,
 }
 
-impl Frame {
-    pub fn select(&self, rows: &[u32]) -> Self {
-        let feature =
-            |feature: &Feature| Feature { scale: feature.scale.clone(), values: select(&feature.values, rows) };
-        Self { rows: rows.len(), features: self.features.iter().map(feature).collect() }
-    }
-}
-
 impl Feature {
     /// These rows alone, knowing only the levels that they hold.
     pub fn compact(&self, rows: &[u32]) -> Self {
@@ -106,13 +98,6 @@ impl Subjects {
             weight: select(&self.weight, rows),
             person: self.person.as_ref().map(|person| select(person, rows)),
         }
-    }
-
-    /// The weights, with the positive ones scaled to mean one so that their unit changes nothing.
-    pub fn unit_weight(&self) -> Vec<f64> {
-        let positive = self.weight.iter().filter(|&&weight| weight > 0.0).count();
-        let mean = self.weight.iter().sum::<f64>() / positive as f64;
-        self.weight.iter().map(|&weight| if weight > 0.0 { weight / mean } else { 0.0 }).collect()
     }
 }
 

@@ -59,8 +59,6 @@ pub struct Traits {
     pub time_to_event: bool,
     /// An unpenalised regression: its encoding drops each category's first level.
     pub drops_first_level: bool,
-    /// The fitted model contains participants' rows.
-    pub holds_rows: bool,
     /// It can fit its own rows so closely that the optimism bootstrap cannot correct it.
     pub memorises: bool,
     /// It learns from rebalanced classes.
@@ -74,7 +72,6 @@ impl Traits {
         merges_copies: false,
         time_to_event: false,
         drops_first_level: false,
-        holds_rows: false,
         memorises: false,
         rebalances: false,
     };

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::{Encoded, Preparation, Subjects, Term, View};
 use crate::kernels::Matrix;
 use crate::schema::Call;
-use crate::stats::selection;
+use crate::stats::{selection, unit_weight};
 
 /// The terms that one step of `select` keeps, among those that the encoder still has.
 pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Subjects, terms: &[Term]) -> Vec<usize> {
@@ -22,7 +22,7 @@ pub fn kept_terms(step: &Call, prepared: &Preparation, view: View, subjects: &Su
         return candidates;
     }
     let tables: Vec<Matrix> = (0..prepared.tables()).map(|table| prepared.matrix(view, table, &columns)).collect();
-    let (weight, limit) = (subjects.unit_weight(), libm::log(step.settings.number("p")));
+    let (weight, limit) = (unit_weight(&subjects.weight), libm::log(step.settings.number("p")));
     let cluster = clusters(view, subjects);
     let of_terms = |terms: &[usize]| {
         (0..columns.len()).filter(|&column| terms.contains(&columns[column].term)).collect::<Vec<_>>()

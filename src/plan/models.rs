@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::Checked;
 use crate::engine::{Failure, Note, Ref, Run};
-use crate::learn::{Coefficient, Encoded, Encoder, Factor, Filler, Scale, Term, learners};
+use crate::learn::{Coefficient, Encoded, Encoder, Factor, Filler, Scale, Term};
 use crate::results;
 use crate::schema::Settings;
 use crate::tasks::{Entry, Learning, Planner, Predictor, Setup, Summarise, Summary, Tuned, json};
@@ -44,11 +44,10 @@ impl<'a> PlannedModel<'a> {
         let learner = run.get(tuned.recipe.learner)?;
         model.settings = as_json(&learner.settings, |_| true);
         (model.tuning_score, model.tuning) = tuning(tuned, run)?;
-        let folder =
-            if learners::traits(&learner).holds_rows && !checked.study.public { "private/models" } else { "models" };
+        let Summary { encoder, regression, holds_rows } = &*run.get(*summary)?;
+        let folder = if *holds_rows && !checked.study.public { "private/models" } else { "models" };
         model.file = Some(format!("{folder}/{}.{}.model", self.scenario, self.name));
 
-        let Summary { encoder, regression } = &*run.get(*summary)?;
         let names = Names { predictors: &setup.predictors, encoder };
         (model.imputed, model.knots) = (names.imputed(), names.knots());
         model.selected = procedure.get("select").map(|_| names.terms(&setup.terms));

@@ -1,11 +1,11 @@
-//! The ROC and precision–recall curves, and what else describes a model's predictions as a whole.
+//! A model's predictions at every threshold: the curves that are drawn for it.
 
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{Bin, equal_bins};
-use super::metrics::check;
+use super::metrics::{check, tally::terms};
 use super::order::{rising, ties};
-use super::survival::FollowUp;
+use super::prevalence::known_weights;
 use super::totals::total;
 use super::{Outcome, Predictions, Resampling, Undefined};
 
@@ -40,9 +40,9 @@ pub fn curves(outcome: &Outcome, predictions: &Predictions, weight: &[f64], resa
         curves.calibration = equal_bins(outcome, &predictions.values, weight, resampling);
     }
     let Ok(known) = known_weights(outcome, weight) else { return curves };
-    curves.confusion = predictions.flagged.as_ref().and_then(|flagged| {
-        let cell = |row: usize| 2 * usize::from(!flagged[row]) + usize::from(!outcome.is_event(row));
-        let cells: [f64; 4] = total(&known, |row| std::array::from_fn(|index| f64::from(index == cell(row))));
+    curves.confusion = predictions.flagged.as_ref().and_then(|_| {
+        let cases = outcome.cases();
+        let [cells @ .., _, _] = total(&known, |row| terms(&cases, predictions, row));
         let all: f64 = cells.iter().sum();
         (all > 0.0).then(|| cells.map(|cell| cell / all))
     });
@@ -52,12 +52,6 @@ pub fn curves(outcome: &Outcome, predictions: &Predictions, weight: &[f64], resa
         curves.precision_recall = grid.map(|recall| [recall, precision_at(&steps, recall * all.cases)]).collect();
     }
     curves
-}
-
-/// The weighted share of cases, or the cumulative incidence at the horizon.
-pub fn prevalence(outcome: &Outcome, weight: &[f64]) -> Option<f64> {
-    let [cases, all] = total(&known_weights(outcome, weight).ok()?, |row| [f64::from(outcome.is_event(row)), 1.0]);
-    (all > 0.0).then(|| cases / all)
 }
 
 /// One for each distinct score, highest first. Empty unless there are both cases and other rows.
@@ -70,11 +64,6 @@ pub fn operating_points(outcome: &Outcome, scores: &[f64], weight: &[f64]) -> Ve
         specificity: (all.others - step.others) / all.others,
     };
     steps.iter().map(point).collect()
-}
-
-/// The weights under which the outcome at the horizon can be read as binary.
-pub(super) fn known_weights(outcome: &Outcome, weight: &[f64]) -> Result<Vec<f64>, Undefined> {
-    FollowUp::new(outcome, weight).map_or_else(|| Ok(weight.to_vec()), |follow_up| follow_up.weigh(weight).at_horizon())
 }
 
 /// The weight at or above a threshold.

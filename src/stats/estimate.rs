@@ -139,9 +139,4 @@ impl Draws {
             degrees_of_freedom: self.degrees_of_freedom,
         }
     }
-
-    /// Two-sided, against zero.
-    pub fn p_value(&self) -> Option<f64> {
-        self.summary().p_value(self.degrees_of_freedom)
-    }
 }

@@ -1,12 +1,12 @@
-//! Standard errors and Wald tests for the coefficients of a logistic or a cause-specific Cox model.
+//! Standard errors and Wald intervals for the coefficients of a logistic or a cause-specific Cox model.
 
 use serde::{Deserialize, Serialize};
 
-use super::distribution::f_tail;
+use super::regression::variance_of;
 use super::totals::positive;
 use super::unpenalised::Unpenalised;
 use super::{Estimate, Outcome, Resampling, Undefined};
-use crate::kernels::{Cholesky, Matrix, Seed, dot};
+use crate::kernels::{Matrix, Seed, dot};
 
 /// A *term* is 0 for the intercept, and otherwise one more than its column.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,37 +40,12 @@ impl Inference {
         })
     }
 
-    pub fn estimate(&self, term: usize) -> Estimate {
-        self.combination(&[(term, 1.0)])
-    }
-
     /// The sum of these multiples of the terms' coefficients.
     pub fn combination(&self, parts: &[(usize, f64)]) -> Estimate {
         let sum: Result<f64, _> =
             parts.iter().map(|&(term, times)| self.coefficients[term].map(|value| value * times)).sum();
-        let with = |&(term, times): &(usize, f64)| -> f64 {
-            parts.iter().map(|&(other, other_times)| times * other_times * self.cell(term, other)).sum()
-        };
-        let variance: f64 = parts.iter().map(with).sum();
+        let variance = variance_of(&self.covariance, parts);
         sum.map_or_else(Estimate::from, |sum| Estimate::new(sum, variance.sqrt(), self.degrees_of_freedom))
-    }
-
-    /// Of Wald's test that all these terms are zero: an F test where there are degrees of freedom.
-    /// Aliased terms are left out.
-    pub fn p_value(&self, terms: &[usize]) -> Option<f64> {
-        let terms: Vec<usize> =
-            terms.iter().copied().filter(|&term| self.coefficients[term] != Err(Undefined::Aliased)).collect();
-        let values: Vec<f64> = terms.iter().map(|&term| self.coefficients[term].ok()).collect::<Option<_>>()?;
-        let factor = Cholesky::new(&Matrix::from_fn(terms.len(), terms.len(), |row, column| {
-            self.cell(terms[row], terms[column])
-        }));
-        let count = terms.len() as f64;
-        (count > 0.0 && factor.rank() == terms.len() && self.degrees_of_freedom.is_none_or(|degrees| degrees > 0.0))
-            .then(|| f_tail(dot(&values, &factor.solve(&values)) / count, count, self.degrees_of_freedom))
-    }
-
-    fn cell(&self, row: usize, column: usize) -> f64 {
-        self.covariance[row * self.coefficients.len() + column]
     }
 }
 

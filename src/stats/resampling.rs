@@ -7,7 +7,7 @@ use super::bootstrap::{Pool, Times, times};
 use super::estimate::UNBOUNDED;
 use super::lanes::{Lanes, WIDTH};
 use super::{Draws, Undefined};
-use crate::kernels::{Seed, select};
+use crate::kernels::{Seed, every_row, select};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Resampling {
@@ -25,7 +25,7 @@ pub struct Resampling {
 impl Resampling {
     /// The ordinary bootstrap of independent rows.
     pub fn of_rows(rows: usize, replicates: usize, seed: Seed) -> Self {
-        Self { cluster: (0..rows as u32).collect(), strata: vec![rows as u32], rao_wu: false, replicates, seed }
+        Self { cluster: every_row(rows), strata: vec![rows as u32], rao_wu: false, replicates, seed }
     }
 
     /// These rows as a domain of the same design, with the same draws.

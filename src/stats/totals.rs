@@ -21,6 +21,12 @@ pub fn positive(weight: &[f64]) -> impl DoubleEndedIterator<Item = usize> + Clon
     (0..weight.len()).filter(|&row| weight[row] > 0.0)
 }
 
+/// The weights, with the positive ones scaled to mean one so that their unit changes nothing.
+pub fn unit_weight(weight: &[f64]) -> Vec<f64> {
+    let mean = total(weight, |_| [1.0])[0] / positive(weight).count() as f64;
+    weight.iter().map(|&weight| if weight > 0.0 { weight / mean } else { 0.0 }).collect()
+}
+
 #[inline(always)]
 pub fn add<const K: usize>(sums: &mut [f64; K], weight: f64, terms: [f64; K]) {
     for term in 0..K {

@@ -1,7 +1,7 @@
 //! The plain regression behind standard errors and score tests.
 
 use super::regression::{Equation, Options, Scores, cox, logistic};
-use super::totals::{positive, total};
+use super::totals::{total, unit_weight};
 use super::{Outcome, Undefined};
 use crate::kernels::{Matrix, extremes};
 
@@ -19,8 +19,7 @@ impl<'a> Unpenalised<'a> {
         let (cases, time) = (outcome.cases(), outcome.time());
         let [events, others, all] = total(weight, |row| [f64::from(cases[row]), f64::from(!cases[row]), 1.0]);
         Undefined::unless_both(events, if time.is_some() { all } else { others })?;
-        let mean = all / positive(weight).count() as f64;
-        let weight: Vec<f64> = weight.iter().map(|weight| weight.max(0.0) / mean).collect();
+        let weight = unit_weight(weight);
         let options = Options { covariance: true, ..Options::default() };
         let fit = match time {
             None => logistic(x, &cases, &weight, &options),

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::data::{self, Cohort, Column, Levels};
 use crate::kernels::{Seed, every_row, select};
-use crate::lang::{Diagnostic, Study};
+use crate::lang::{Diagnostic, Study, as_number};
 use crate::learn::{Feature, Frame, Scale, Subjects, folds};
 use crate::schema::Value;
 use crate::stats::{Outcome, Resampling, Status};
@@ -38,7 +38,7 @@ pub fn feature(column: &Column, rows: &[u32]) -> Feature {
     match column {
         Column::Number(values) | Column::Date(values) => Feature { scale: Scale::Number, values: select(values, rows) },
         Column::Logical(values) => {
-            let value = |&row: &u32| values[row as usize].map_or(f64::NAN, f64::from);
+            let value = |&row: &u32| as_number(values[row as usize]);
             Feature { scale: Scale::Logical, values: rows.iter().map(value).collect() }
         }
         Column::Category(levels) | Column::Text(levels) => {

@@ -6,7 +6,7 @@ use super::Scored;
 use crate::engine::{Failure, Inputs, Ref, Task};
 use crate::learn::{Finish, Fit, Sigmoid, choose_threshold};
 use crate::schema::Call;
-use crate::stats::{Outcome, Predictions};
+use crate::stats::{Outcome, Predictions, unit_weight};
 
 #[derive(Serialize, Deserialize)]
 pub struct Calibrate {
@@ -22,7 +22,7 @@ impl Task for Calibrate {
         let Outcome::Binary(cases) = &subjects.outcome else {
             return Err(crate::learn::Error::WrongOutcome("a sigmoid").into());
         };
-        Ok(Sigmoid::fit(&Finish::sigmoid_inputs(&scores), cases, &subjects.unit_weight())?)
+        Ok(Sigmoid::fit(&Finish::sigmoid_inputs(&scores), cases, &unit_weight(&subjects.weight))?)
     }
 }
 

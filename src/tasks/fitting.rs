@@ -174,6 +174,7 @@ pub struct Summarise {
 pub struct Summary {
     pub encoder: Encoder,
     pub regression: Option<Regression>,
+    pub holds_rows: bool,
 }
 
 impl Task for Summarise {
@@ -183,7 +184,11 @@ impl Task for Summarise {
     fn run(&self, inputs: &Inputs) -> Result<Summary, Failure> {
         let fit = inputs.get(self.fit)?;
         self.rows.with(inputs, |lesson| {
-            Ok(Summary { encoder: fit.encoder.clone(), regression: Regression::of(&fit, lesson) })
+            Ok(Summary {
+                encoder: fit.encoder.clone(),
+                regression: Regression::of(&fit, lesson),
+                holds_rows: fit.holds_rows(),
+            })
         })
     }
 }

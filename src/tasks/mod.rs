@@ -9,6 +9,7 @@ mod fitting;
 pub mod model_file;
 mod planner;
 mod rows;
+mod scored;
 
 pub use choosing::Chosen;
 pub use convert::{design_resampling, estimate, feature, frame, json, subjects};
@@ -20,9 +21,10 @@ pub use planner::{
     Choice, Entry, GIVEN, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which,
     outer_folds,
 };
-pub use rows::{Development, Resolved, Rows, Sample};
+pub use rows::{Development, Rows, Sample};
+pub use scored::Scored;
 
-use crate::engine::{Kind, Ref};
+use crate::engine::Kind;
 use crate::schema::Call;
 use crate::stats::Predictions;
 
@@ -47,11 +49,3 @@ pub const KINDS: &[Kind] = &[
     Kind::of::<Measure>(),
     Kind::of::<Evaluate>(),
 ];
-
-/// One of the sets of scores that a task gives, with the rows that they are for.
-#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
-pub struct Scored {
-    pub from: Ref<Vec<Predictions>>,
-    pub position: usize,
-    pub rows: Rows,
-}

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Scored;
 use crate::data::{Partition, Role};
 use crate::engine::{Failure, Inputs, Ref};
 use crate::kernels::{every_row, retain};
 use crate::learn::{Frame, Subjects, folds};
-use crate::stats::{Outcome, Predictions};
 
 /// Something made from the rows of the fit or the calibration partition. Tasks that learn take
 /// nothing else, and a test partition cannot make one.
@@ -115,33 +113,5 @@ impl Sample {
 impl Resolved {
     pub fn view(&self) -> crate::learn::View<'_> {
         crate::learn::View { frame: &self.frame, rows: &self.positions }
-    }
-}
-
-impl Scored {
-    pub fn resolve(&self, inputs: &Inputs) -> Result<(Predictions, Subjects), Failure> {
-        Ok((inputs.get(self.from)?[self.position].clone(), self.rows.resolve(inputs)?.1))
-    }
-
-    /// Several sets of scores end to end, such as those of all the folds.
-    pub fn pooled(parts: &[Scored], inputs: &Inputs) -> Result<(Predictions, Subjects), Failure> {
-        let (mut scores, mut subjects) = parts[0].resolve(inputs)?;
-        for part in &parts[1..] {
-            let (more_scores, more) = part.resolve(inputs)?;
-            scores.values.extend(more_scores.values);
-            subjects.weight.extend(more.weight);
-            match (&mut subjects.outcome, more.outcome) {
-                (Outcome::Binary(cases), Outcome::Binary(more)) => cases.extend(more),
-                (
-                    Outcome::TimeToEvent { time, status, .. },
-                    Outcome::TimeToEvent { time: times, status: statuses, .. },
-                ) => {
-                    time.extend(times);
-                    status.extend(statuses);
-                }
-                _ => unreachable!("a study has one outcome"),
-            }
-        }
-        Ok((scores, Subjects { person: None, ..subjects }))
     }
 }

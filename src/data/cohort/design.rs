@@ -8,7 +8,9 @@ use crate::data::column::gather;
 use crate::data::errors::all;
 use crate::data::rank::crossed;
 use crate::data::{Column, Levels};
+use crate::kernels::every_row;
 use crate::lang::{Diagnostic, Expression, SingleCluster, Span, Study};
+use crate::words::list;
 
 pub struct Survey {
     pub weight: Vec<f64>,
@@ -72,7 +74,7 @@ impl Sampling {
         };
         let clusters = match &survey.cluster {
             Some(cluster) => evaluator.evaluate(cluster)?.column.groups().0,
-            None => all_persons(table).unwrap_or_else(|| (0..table.rows as u32).collect()),
+            None => all_persons(table).unwrap_or_else(|| every_row(table.rows)),
         };
         let count = clusters.iter().map(|cluster| cluster.wrapping_add(1)).max().unwrap_or(0);
         let (cluster, stratum) = crossed(&strata.rows, &clusters, count as usize);
@@ -96,17 +98,14 @@ impl Sampling {
             return Ok(Design { cluster, strata });
         }
         let single = by_stratum.filter(|clusters| clusters.len() == 1);
-        Err(self.one_cluster(single.filter_map(|clusters| self.names.get(clusters[0] as usize)).collect()))
+        Err(self.one_cluster(single.filter_map(|clusters| self.names.get(clusters[0] as usize)).cloned().collect()))
     }
 
-    fn one_cluster(&self, strata: Vec<&String>) -> Diagnostic {
-        const SHOWN: usize = 10;
-        let listed = strata.iter().take(SHOWN).map(|name| name.as_str()).collect::<Vec<_>>().join(", ");
-        let subject = match strata.len() {
-            0 => "the survey has".to_owned(),
-            1 => format!("stratum {listed} has"),
-            2..=SHOWN => format!("strata {listed} each have"),
-            count => format!("strata {listed} and {} more each have", count - SHOWN),
+    fn one_cluster(&self, strata: Vec<String>) -> Diagnostic {
+        let subject = match &strata[..] {
+            [] => "the survey has".to_owned(),
+            [only] => format!("stratum {only} has"),
+            _ => format!("strata {} each have", list(strata.clone(), "and")),
         };
         let hint = match self.rule {
             None if !strata.is_empty() => {

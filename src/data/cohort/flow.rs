@@ -3,11 +3,12 @@
 use super::{Flow, Members, Step};
 use crate::data::Table;
 use crate::data::evaluate::logicals;
+use crate::kernels::every_row;
 use crate::lang::{Diagnostic, Expression, Function, Node, Study};
 
 /// The table's rows that every line keeps.
 pub fn eligible(study: &Study, table: &Table, flow: &mut Flow) -> Result<Vec<u32>, Diagnostic> {
-    let mut rows: Vec<u32> = (0..table.rows as u32).collect();
+    let mut rows = every_row(table.rows);
     for (position, criterion) in study.cohort.iter().enumerate() {
         let condition = &criterion.condition;
         let holds = Members::new(study, table, &rows).condition(condition, |_| true)?;

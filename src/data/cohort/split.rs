@@ -7,7 +7,7 @@ use crate::data::column::gather;
 use crate::data::errors::all;
 use crate::data::rank::crossed;
 use crate::kernels::{Seed, mix};
-use crate::lang::{Diagnostic, ModelKind, SplitRule, Study};
+use crate::lang::{Diagnostic, SplitRule, Study};
 
 const FIT: &str = "fit";
 
@@ -157,7 +157,7 @@ fn draw<'a>(units: &'a Units, share: f64) -> impl Iterator<Item = u32> + 'a {
 
 /// Every partition has rows, and those that a model learns from have both outcomes.
 pub fn check(study: &Study, cohort: &Cohort) -> Result<(), Errors> {
-    let learner = study.models.values().find(|model| matches!(model.kind, ModelKind::Learner(_)));
+    let learner = study.learners().next().map(|(_, model, _)| model);
     if let (Some(model), None, Some(split)) = (learner, cohort.partition(FIT), study.splits.last()) {
         let error = Diagnostic::error(split.span, "the `split` lines take every row, and leave none to fit on");
         return Err(vec![

@@ -71,14 +71,13 @@ fn groupings(study: &Study) -> Vec<(Vec<(&Expression, Scope)>, Span)> {
 fn origins<'a>(study: &'a Study, mut pending: Vec<(&'a Expression, Scope)>) -> Pool<'a> {
     let (mut pool, mut followed) = (Pool::new(), HashSet::new());
     while let Some((expression, scope)) = pending.pop() {
-        let variables = |scope: Scope| scope.map_or(&study.variables, |dataset| &study.datasets[dataset].variables);
         match &expression.node {
             Node::Variable(name) if followed.insert((scope, name)) => {
-                pending.push((&variables(scope)[name].expression, scope));
+                pending.push((&study.variables_in(scope)[name].expression, scope));
             }
             Node::Column(name) => {
                 for dataset in scope.map_or(0..study.datasets.len(), |own| own..own + 1) {
-                    if let (None, Some(own)) = (scope, variables(Some(dataset)).get(name)) {
+                    if let (None, Some(own)) = (scope, study.variables_in(Some(dataset)).get(name)) {
                         pending.push((&own.expression, Some(dataset)));
                     } else if pool.insert((dataset, name)) {
                         let summaries = study.datasets[dataset].summaries().filter(|summary| summary.name == *name);

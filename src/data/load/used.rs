@@ -2,17 +2,13 @@
 
 use indexmap::IndexMap;
 
-use crate::lang::{DATASET, Dataset, Expression, Join, Located, Part, Span, Study, Summary};
+use crate::lang::{DATASET, Dataset, Expression, Join, Located, Part, Span, Study, Summary, distinct_columns};
 
 /// Columns, each with a place that names it.
 pub type Used = IndexMap<String, Span>;
 
-fn from(columns: impl IntoIterator<Item = Located<String>>) -> Used {
-    let mut used = Used::new();
-    for column in columns {
-        used.entry(column.value).or_insert(column.span);
-    }
-    used
+fn from(columns: Vec<Located<String>>) -> Used {
+    columns.into_iter().map(|column| (column.value, column.span)).collect()
 }
 
 /// What the study and its variants name outside the datasets.
@@ -21,11 +17,11 @@ pub fn by_study(study: &Study) -> Used {
 }
 
 pub fn by_variables(dataset: &Dataset) -> Used {
-    from(dataset.variables.values().flat_map(|variable| variable.expression.columns()))
+    from(distinct_columns(dataset.variables.values().map(|variable| &variable.expression)))
 }
 
 pub fn by_summaries(summaries: &[Summary]) -> Used {
-    from(summaries.iter().flat_map(Summary::expressions).flat_map(Expression::columns))
+    from(distinct_columns(summaries.iter().flat_map(Summary::expressions)))
 }
 
 /// Every name by which the study may mean a column of this part's files.

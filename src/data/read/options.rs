@@ -100,7 +100,8 @@ impl Options {
 
     fn set_spans(&mut self, settings: &Settings) -> Result<()> {
         const POSITIONS: &str = "positions = { id: [1, 6], died: 16 }";
-        let places = |list: &[Value]| list.iter().filter_map(Value::number).map(|n| n as usize).collect::<Vec<_>>();
+        let places =
+            |list: &[Value]| list.iter().filter_map(Value::number).map(|place| place as usize).collect::<Vec<_>>();
         let mut start = 0;
         for width in places(settings.list("widths")) {
             self.spans.push(start..start + width);

@@ -41,12 +41,7 @@ fn reads_data(expression: &Expression) -> bool {
 
 /// A value as operators take it: NaN where it is missing, and a date in days even where it is written as text.
 fn as_number(value: Option<&Literal>) -> f64 {
-    match value {
-        Some(Literal::Number(number) | Literal::Date(number)) => *number,
-        Some(Literal::Logical(logical)) => f64::from(*logical),
-        Some(Literal::Text(text)) => dates::parse(text).unwrap_or(f64::NAN),
-        Some(Literal::Missing) | None => f64::NAN,
-    }
+    value.and_then(|value| value.number(dates::parse)).unwrap_or(f64::NAN)
 }
 
 fn number(expression: &Expression) -> f64 {

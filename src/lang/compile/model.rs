@@ -7,7 +7,7 @@ use crate::lang::{Analysis, Model, ModelKind};
 use crate::schema::{Call, Kind, Settings, Value};
 use crate::words::alternatives;
 
-const GIVEN: [&str; 3] = ["risk", "score", "saved"];
+pub const GIVEN: [&str; 3] = ["risk", "score", "saved"];
 
 /// Whether a model is supplied, and not fitted.
 pub fn is_given(model: &Tree) -> bool {

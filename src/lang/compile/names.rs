@@ -72,8 +72,10 @@ impl Compiler<'_> {
     }
 
     fn is_callable(&self, name: &str) -> bool {
-        let own = ["tune", "best", "risk", "score", "saved", "spline", "interaction", "columns", "random"];
+        let own = ["tune", "best", "spline", "interaction", "columns", "random"];
         let mut registered = self.registry.learners.iter().chain(&self.registry.analyses);
-        function::is_built_in(name) || own.contains(&name) || registered.any(|declaration| declaration.name == name)
+        function::is_built_in(name)
+            || own.iter().chain(&super::model::GIVEN).any(|&own| own == name)
+            || registered.any(|declaration| declaration.name == name)
     }
 }

@@ -229,7 +229,7 @@ impl Compiler<'_> {
     }
 
     fn intervals(&mut self, written: Option<&Tree>, survey: &Survey) -> Option<Intervals> {
-        let rao_wu = has_design(survey);
+        let rao_wu = calls_for_rao_wu(survey);
         let default = Form::Name(if rao_wu { "rao_wu" } else { "bootstrap" }.to_owned());
         let tree =
             written.map_or(Tree { form: default, span: Span::default() }, |tree| self.expand(tree, &Bindings::new()));
@@ -246,6 +246,6 @@ impl Compiler<'_> {
     }
 }
 
-pub fn has_design(survey: &Survey) -> bool {
+pub fn calls_for_rao_wu(survey: &Survey) -> bool {
     survey.strata.is_some() || survey.cluster.is_some()
 }

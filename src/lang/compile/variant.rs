@@ -35,7 +35,7 @@ impl Compiler<'_> {
         let changed = self.lower(&draft, names);
         self.check_new_variables(base, &changed);
         Study {
-            intervals: Intervals { rao_wu: study::has_design(&changed.survey), ..base.intervals },
+            intervals: Intervals { rao_wu: study::calls_for_rao_wu(&changed.survey), ..base.intervals },
             variables: changed.variables,
             columns: changed.columns,
             conditions: changed.conditions,

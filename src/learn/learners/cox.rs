@@ -113,7 +113,7 @@ struct Competing {
 }
 
 fn hazards(equation: &Equation, x: &Matrix) -> Vec<f64> {
-    let mut hazards = x.linear(equation.intercept, &equation.coefficients);
+    let mut hazards = equation.linear_predictor(x);
     hazards.iter_mut().for_each(|log| *log = log.clamp(-300.0, 300.0));
     exp_slice(&mut hazards);
     hazards

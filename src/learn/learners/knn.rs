@@ -35,7 +35,7 @@ impl Learner for Knn {
     }
 
     fn traits(&self) -> Traits {
-        Traits { uses_weights: false, holds_rows: true, memorises: true, ..Traits::USUAL }
+        Traits { uses_weights: false, memorises: true, ..Traits::USUAL }
     }
 
     fn demand(&self, rows: f64, columns: f64) -> Demand {

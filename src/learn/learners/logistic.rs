@@ -64,7 +64,7 @@ pub struct Linear(pub Equation);
 
 impl Fitted for Linear {
     fn scores(&self, x: &Matrix) -> Vec<f64> {
-        let mut scores = x.linear(self.0.intercept, &self.0.coefficients);
+        let mut scores = self.0.linear_predictor(x);
         expit_slice(&mut scores);
         scores
     }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::kernels::{Matrix, expit, expit_slice};
-use crate::stats::curves::known_weights;
 use crate::stats::metrics::check;
 use crate::stats::metrics::recalibration::logits;
+use crate::stats::prevalence::known_weights;
 use crate::stats::totals::positive;
 use crate::stats::{Estimate, Inference, Outcome, Resampling, Undefined, describe, spline};
 

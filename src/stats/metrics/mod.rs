@@ -6,7 +6,7 @@ mod expansion;
 mod metric;
 mod ranking;
 pub(super) mod recalibration;
-mod tally;
+pub(super) mod tally;
 
 pub use metric::{Metric, Predictions, metrics_for};
 

@@ -60,3 +60,12 @@ impl Equation {
             && self.aliased.iter().chain(&self.diverging).all(|&column| column < columns)
     }
 }
+
+/// The variance of a sum of multiples of the terms, from their covariance row by row.
+pub fn variance_of(covariance: &[f64], parts: &[(usize, f64)]) -> f64 {
+    let size = covariance.len().isqrt();
+    let row = |&(first, left): &(usize, f64)| -> f64 {
+        parts.iter().map(|&(second, right)| left * right * covariance[first * size + second]).sum()
+    };
+    parts.iter().map(row).sum()
+}

@@ -83,21 +83,6 @@ impl ModelFile {
     pub fn gives_risks(&self) -> bool {
         self.about.finish.sigmoid.is_some() || !matches!(self.fit.models[0], Model::EasyEnsemble(_))
     }
-
-    /// Whether participants' rows can be read from it.
-    pub fn holds_rows(&self) -> bool {
-        self.fit.models.iter().any(holds_rows)
-    }
-}
-
-/// Every learner is named, so that a new one cannot pass unasked.
-fn holds_rows(model: &Model) -> bool {
-    match model {
-        Model::Svm(_) | Model::Knn(_) => true,
-        Model::EasyEnsemble(ensemble) => ensemble.models().any(holds_rows),
-        Model::Logistic(_) | Model::Lda(_) | Model::Cox(_) | Model::NaiveBayes(_) | Model::Mlp(_) => false,
-        Model::Tree(_) | Model::Forest(_) | Model::Boosting(_) | Model::SymmetricBoosting(_) => false,
-    }
 }
 
 /// Nobody should be asked for a predictor that selection left out, unless it helps to impute the others.

@@ -54,7 +54,7 @@ impl<'a> Planner<'a> {
         if !population.study.is_tested() {
             return vec![Reported { population, name: "cv", partition: population.development(Role::Fit) }];
         }
-        let tests = population.cohort.partitions.iter().filter(|partition| partition.role == Role::Test && !self.blind);
+        let tests = population.cohort.test_partitions().filter(|_| !self.blind);
         tests.map(|partition| Reported { population, name: &partition.name, partition }).collect()
     }
 

@@ -148,6 +148,6 @@ fn a_difference_is_paired() {
     };
     let (left, right) = (draws(0.5, [0.2, 0.5, 0.8]), draws(0.6, [0.29, 0.6, 0.91]));
     close(left.minus(&right).summary().lower.unwrap(), -0.1 - 0.01959964, 1e-8);
-    close(left.minus(&right).p_value().unwrap() / 1.523971e-23, 1.0, 1e-6);
-    assert_eq!(left.minus(&left).p_value(), None);
+    close(left.minus(&right).summary().p_value(None).unwrap() / 1.523971e-23, 1.0, 1e-6);
+    assert_eq!(left.minus(&left).summary().p_value(None), None);
 }

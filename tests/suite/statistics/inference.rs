@@ -1,6 +1,6 @@
 //! Tests, regression inference, pooling and summaries, against R.
 
-use prespec::kernels::Matrix;
+use prespec::kernels::{Cholesky, Matrix, dot};
 use prespec::stats::distribution::{chi_squared_tail, critical_value, f_tail, log_chi_squared_tail, two_sided};
 use prespec::stats::{
     Inference, Status, Undefined, delong, describe, holm, random_effects, rubin_standard_error, selection, spline,
@@ -72,7 +72,8 @@ fn coefficients_equal_glm_svyglm_and_their_cox_twins() {
         ("cox_design", Inference::new(&x, &timed, &weight, Some(&design))),
     ] {
         let (inference, expected) = (inference.unwrap(), &R["regression"][name]);
-        let terms: Vec<_> = (usize::from(name.starts_with("cox"))..5).map(|term| inference.estimate(term)).collect();
+        let terms: Vec<_> =
+            (usize::from(name.starts_with("cox"))..5).map(|term| inference.combination(&[(term, 1.0)])).collect();
         assert_eq!(inference.degrees_of_freedom, expected["df"].as_f64(), "{name}");
         for (field, values) in [
             ("estimate", terms.iter().map(|term| term.estimate).collect::<Vec<_>>()),
@@ -84,7 +85,11 @@ fn coefficients_equal_glm_svyglm_and_their_cox_twins() {
             }
         }
         if let Some(p) = expected["p_level"].as_f64() {
-            close(inference.p_value(&[3, 4]).unwrap(), p, 1e-6);
+            // R's joint test of the two levels also depends on their covariance.
+            let levels = [3, 4].map(|term| inference.coefficients[term].unwrap());
+            let block = Matrix::from_fn(2, 2, |row, column| inference.covariance[5 * (3 + row) + 3 + column]);
+            let statistic = dot(&levels, &Cholesky::new(&block).solve(&levels)) / 2.0;
+            close(f_tail(statistic, 2.0, inference.degrees_of_freedom), p, 1e-6);
         }
     }
 }
@@ -93,12 +98,12 @@ fn coefficients_equal_glm_svyglm_and_their_cox_twins() {
 fn a_separated_or_aliased_coefficient_is_no_estimate() {
     let rising = Matrix::from_fn(6, 1, |row, _| row as f64);
     let complete = Inference::new(&rising, &cases(&[0, 0, 0, 1, 1, 1]), &[1.0; 6], None).unwrap();
-    assert_eq!((complete.coefficients[1], complete.p_value(&[1])), (Err(Undefined::Diverging), None));
+    assert_eq!(complete.coefficients[1], Err(Undefined::Diverging));
 
     let (age, case) = (column("age"), column("case"));
     let x = Matrix::from_fn(240, 3, |row, column| [age[row], case[row] * f64::from(row < 30), 2.0 * age[row]][column]);
     let partial = Inference::new(&x, &binary(), &[1.0; 240], None).unwrap();
-    assert!(partial.estimate(1).lower.is_some());
+    assert!(partial.combination(&[(1, 1.0)]).lower.is_some());
     assert_eq!(partial.coefficients[2..], [Err(Undefined::Diverging), Err(Undefined::Aliased)]);
 }
 

@@ -109,6 +109,7 @@ fn merged_copies_meet_the_same_penalty() {
         Lesson { view, subjects, preparation, seed: Seed(1) }.fit(learner).unwrap().scores(view).values
     };
     let merged = scores(View { frame: &frame, rows: &drawn });
-    let repeated = scores(View { frame: &frame.select(&drawn), rows: &every_row(drawn.len()) });
+    let copied = Frame { rows: drawn.len(), features: vec![frame.features[0].compact(&drawn)] };
+    let repeated = scores(View { frame: &copied, rows: &every_row(drawn.len()) });
     merged.into_iter().zip(repeated).for_each(|(merged, repeated)| assert_near(merged, repeated, 1e-9));
 }

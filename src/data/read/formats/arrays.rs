@@ -77,5 +77,9 @@ fn numbers(array: &dyn Array) -> Result<Vec<f64>> {
         DataType::Time32(_) => cast(&cast(array, &DataType::Int32)?, &DataType::Int64)?,
         _ => cast(array, &DataType::Int64)?,
     };
-    Ok(counts.as_primitive::<Int64Type>().iter().map(|count| count.map_or(f64::NAN, |n| n as f64 / divisor)).collect())
+    Ok(counts
+        .as_primitive::<Int64Type>()
+        .iter()
+        .map(|count| count.map_or(f64::NAN, |count| count as f64 / divisor))
+        .collect())
 }

@@ -33,7 +33,8 @@ struct Field {
 fn read(input: &mut Input, request: Request) -> Result<Sheet> {
     let (fields, declared_rows) = headers(input)?;
     let encoding = request.options.encoding;
-    let texts: Vec<&[u8]> = fields.iter().map(|f| &f.name[..]).chain(fields.iter().map(|f| &f.label[..])).collect();
+    let texts: Vec<&[u8]> =
+        fields.iter().map(|field| &field.name[..]).chain(fields.iter().map(|field| &field.label[..])).collect();
     let texts = decode(&texts, encoding);
     let (names, labels) = texts.split_at(fields.len());
     let names = &request.respelled(names)?;

@@ -85,7 +85,8 @@ fn time_of_day(text: &str) -> Option<f64> {
         return Some(0.0);
     }
     let text = text.strip_prefix(['T', ' ', ':', ','])?.trim_start();
-    let (clock, suffix) = text.split_at(text.find(|c: char| !matches!(c, '0'..='9' | ':' | '.')).unwrap_or(text.len()));
+    let (clock, suffix) =
+        text.split_at(text.find(|letter: char| !matches!(letter, '0'..='9' | ':' | '.')).unwrap_or(text.len()));
     let padding = if clock.find(':')? == 1 { "0" } else { "" };
     let time: Time = format!("{padding}{clock}").parse().ok()?;
     let hours = match suffix.trim().to_ascii_uppercase().as_str() {

@@ -85,7 +85,9 @@ pub fn column(
         Column::Number(numbers)
     } else if judged && let Some(days) = as_dates(&words, habits, layout, request)? {
         Column::Date(source.numbers(&words, &days))
-    } else if judged && let Some(truths) = words.iter().map(|w| Some(truth(w)? as f64)).collect::<Option<Vec<_>>>() {
+    } else if judged
+        && let Some(truths) = words.iter().map(|word| Some(truth(word)? as f64)).collect::<Option<Vec<_>>>()
+    {
         Column::Logical(source.numbers(&words, &truths).into_iter().map(as_truth).collect())
     } else {
         if judged {

@@ -85,7 +85,8 @@ pub fn is_number(text: &[u8]) -> bool {
 /// The mark that more of these cells need.
 pub fn vote<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Option<Mark> {
     let marked = cells.filter(|cell| cell.contains(&b'.') || cell.contains(&b',') || !cell.is_ascii());
-    let readings = marked.filter_map(|cell| str::from_utf8(cell).ok()).map(|cell| Mark::BOTH.map(|m| written(cell, m)));
+    let readings =
+        marked.filter_map(|cell| str::from_utf8(cell).ok()).map(|cell| Mark::BOTH.map(|mark| written(cell, mark)));
     let lead: isize = readings.map(|[point, comma]| isize::from(point.is_some()) - isize::from(comma.is_some())).sum();
     (lead != 0).then_some(if lead > 0 { Mark::Point } else { Mark::Comma })
 }

@@ -4,6 +4,7 @@ use rand::seq::SliceRandom;
 
 use crate::kernels::{Seed, sum};
 use crate::learn::Training;
+use crate::learn::folds::ever_has_event;
 
 /// Draws whole persons. One counts as a case if any of their rows is.
 pub struct Sampler<'a> {
@@ -18,8 +19,7 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     pub fn new(data: &'a Training<'a>, seed: Seed) -> Self {
         let (person, persons) = data.units();
-        let mut is_case = vec![false; persons];
-        person.iter().zip(data.cases()).for_each(|(&person, &case)| is_case[person as usize] |= case);
+        let is_case = ever_has_event(data.outcome, &person, persons);
         let (cases, others): (Vec<_>, Vec<_>) = (0..is_case.len()).partition(|&person| is_case[person]);
         let (rarer, commoner) =
             if cases.len() <= others.len() || others.is_empty() { (cases, others) } else { (others, cases) };

@@ -13,6 +13,7 @@ use crate::schema::{Declaration, Fallback, Kind, Setting, Settings, Value};
 
 const WEIGHT_LIMIT: usize = 10_000_000;
 const LAYER_LIMIT: usize = 100;
+const UNIT_LIMIT: usize = 4096;
 
 pub struct Mlp {
     layers: Vec<usize>,
@@ -31,7 +32,7 @@ impl Learner for Mlp {
         settings: &[
             Setting::new(
                 "layers",
-                Kind::List(&Kind::Whole(1, 4096)),
+                Kind::List(&Kind::Whole(1, UNIT_LIMIT as u32)),
                 Fallback::Numbers(&[100.0]),
                 "the sizes of the hidden layers",
             ),
@@ -126,7 +127,7 @@ impl Fitted for Perceptron {
 
     fn is_sound(&self, columns: usize) -> bool {
         (1..=LAYER_LIMIT).contains(&self.layers.len())
-            && self.layers.iter().all(|size| (1..=4096).contains(size))
+            && self.layers.iter().all(|size| (1..=UNIT_LIMIT).contains(size))
             && Network::new(columns, &self.layers).places().take(self.weights.len() + 1).count() == self.weights.len()
             && self.weights.iter().all(|weight| weight.is_finite())
     }

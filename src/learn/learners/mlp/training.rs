@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Mlp;
 use super::network::{Network, Workspace};
 use crate::kernels::product::ROWS;
-use crate::kernels::{Aligned, Seed, dispatch};
+use crate::kernels::{Aligned, Seed, dispatch, every_row};
 use crate::learn::Training;
 
 /// Rows times parameters below which a share of a batch is not worth a thread.
@@ -45,7 +45,7 @@ pub fn train(settings: &Mlp, network: &Network, data: &Training, mut parameters:
     let count = 1 << (batch * network.size() / GRAIN).min(batch / 32).clamp(1, 16).ilog2();
     let share = batch.div_ceil(count).next_multiple_of(ROWS);
     let mut shards: Vec<_> = (0..count).map(|_| Shard::new(network, share)).collect();
-    let mut order: Vec<u32> = (0..data.x.rows() as u32).collect();
+    let mut order = every_row(data.x.rows());
     let mut epoch = || {
         order.shuffle(&mut random);
         for batch in order.chunks(batch) {

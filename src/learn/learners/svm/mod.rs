@@ -43,7 +43,7 @@ impl Learner for Svm {
     }
 
     fn traits(&self) -> Traits {
-        Traits { probabilities: false, holds_rows: true, memorises: true, ..Traits::USUAL }
+        Traits { probabilities: false, memorises: true, ..Traits::USUAL }
     }
 
     fn demand(&self, rows: f64, columns: f64) -> Demand {

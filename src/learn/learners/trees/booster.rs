@@ -83,7 +83,9 @@ impl<'a> Booster<'a> {
     }
 
     fn add_tree(&mut self, settings: &Boosting, deviation: f32, random: &mut Random) -> Vec<Node> {
-        let sizes = self.each_block(|b| gradient::residuals(&b.margin, &b.sign, &b.weight, &mut b.residual));
+        let sizes = self.each_block(|Block { margin, sign, weight, residual, .. }| {
+            gradient::residuals(margin, sign, weight, residual)
+        });
         let (scale, key) = (Scale::fitting(sizes.iter().sum()), random.next_u32());
         let sums = self.each_block(|block| block.start_tree(scale, key, settings.rows));
         let loss = Loss::new(scale, settings.l2, settings.min_weight);

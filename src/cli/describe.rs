@@ -33,6 +33,7 @@ pub fn main(arguments: &Arguments) -> Result<()> {
     let sheet = arguments.reading.read(&arguments.data)?;
     if let Some(unknown) = arguments.columns.iter().find(|name| !sheet.header.contains(name)) {
         let error = Diagnostic::error(None, format!("{} has no column `{unknown}`", arguments.data));
+        let error = error.hint("give one file, and then none or some of its columns");
         let error = error.suggest(unknown, sheet.header.iter().map(String::as_str));
         return Err(Fault::new(with_hint(&error.message, error.hint.as_deref())));
     }

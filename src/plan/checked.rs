@@ -30,6 +30,7 @@ impl Checked {
         let mut study = study.clone();
         let (saved, saved_sources) = saved::load(&mut study, sources)?;
         let table = data::load(&study, sources)?;
+        saved::find_predictors(&study, &saved, &table)?;
         study.note_long_columns(&table.files.iter().map(|file| file.header.as_slice()).collect::<Vec<_>>());
         let study = lang::bind(&study, &table.types(), table.header())?;
         let cohort = cohort(&study, &table, None, &saved)?;

@@ -1,12 +1,14 @@
 //! Bringing in the models that other studies exported.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::rules;
+use crate::data::Table;
 use crate::data::read::{Cause, Record, Sources};
-use crate::lang::{Diagnostic, Expression, ModelKind, Node, OutcomeRule, Span, Study};
+use crate::lang::{Diagnostic, Expression, Literal, ModelKind, Node, OutcomeRule, Span, Study, written};
 use crate::tasks::ModelFile;
-use crate::tasks::model_file::Input;
+use crate::tasks::model_file::{Input, Source};
+use crate::words::list;
 
 type Files = IndexMap<String, ModelFile>;
 
@@ -44,6 +46,44 @@ fn ask_for(study: &mut Study, input: &Input, span: Span) {
     if let Some(expression) = expression {
         study.columns.entry(input.name.clone()).or_insert(rules::placed(expression, span));
     }
+}
+
+/// Refuses a model whose predictors the data lack, and says how its own study made them.
+pub fn find_predictors(study: &Study, files: &Files, table: &Table) -> Result<(), Vec<Diagnostic>> {
+    let problem = |(model, file): (&String, &ModelFile)| {
+        let (mut lines, mut notes) = (IndexMap::new(), IndexSet::new());
+        for input in &file.about.predictors {
+            let read = study.columns.get(&input.name).map(Expression::columns).unwrap_or_default();
+            for column in read.into_iter().filter(|column| table.column(&column.value).is_none()) {
+                let name = written(&column.value).into_owned();
+                let rule = input.rules.first();
+                let made = rule.and_then(|rule| rule.expression.as_deref()).filter(|made| *made != name);
+                let whole = input.formula.as_ref().zip(made).filter(|(formula, made)| formula != made);
+                notes.extend(whole.map(|(formula, made)| format!("`{made}` for `{formula}`")));
+                notes.extend(rule.iter().flat_map(|rule| &rule.columns).filter_map(missing_line));
+                lines.entry(name).or_insert(made.filter(|_| input.formula.is_none()));
+            }
+        }
+        let names = list(lines.keys().map(|name| format!("`{}`", name.trim_matches('`'))).collect(), "and");
+        let message = format!("`{model}` takes {names}, which this study has neither as a variable nor as a column");
+        let line = |(name, made): (&String, &Option<&str>)| format!("{name} = {}", made.unwrap_or("…"));
+        let mut hint = format!("write `variables {{ {} }}`", Vec::from_iter(lines.iter().map(line)).join(", "));
+        if lines.values().any(Option::is_some) {
+            hint += " if the columns are like those of the model's own study";
+        }
+        if !notes.is_empty() {
+            hint += &format!("; the model's study had {}", list(notes.into_iter().collect(), "and"));
+        }
+        (!lines.is_empty()).then(|| Diagnostic::error(study.models[model].span, message).hint(hint))
+    };
+    let problems: Vec<_> = files.iter().filter_map(problem).collect();
+    if problems.is_empty() { Ok(()) } else { Err(problems) }
+}
+
+fn missing_line(source: &Source) -> Option<String> {
+    let code = |cell: &String| cell.parse().map_or_else(|_| Literal::Text(cell.clone()), Literal::Number).to_string();
+    let codes: Vec<_> = source.missing.iter().map(code).collect();
+    (!codes.is_empty()).then(|| format!("`missing [{}] in [{}]`", codes.join(", "), written(&source.name)))
 }
 
 fn of_outcome(study: &Study, name: &str, file: &ModelFile, span: Span) -> Option<Diagnostic> {

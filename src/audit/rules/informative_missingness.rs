@@ -36,8 +36,11 @@ fn check(data: &Data) -> Vec<Concern> {
         };
         let rows = data.counts.among(missing, data.labelled.len(), "development row");
         let message = format!("`{}` is missing in {rows}, and {shares}", predictor.name);
-        let hint =
-            format!("to see what rests on it, add a variant with `include when not missing({})`", predictor.expression);
+        let hint = format!(
+            "to see what rests on it, add `variant known {{ cohort {{ include when not missing({}) }} }}` and \
+             `analysis robustness = refit(under = [known])`",
+            predictor.expression
+        );
         concerns.push(Concern::new(predictor.name, predictor.expression.span, message).hint(hint));
     }
     concerns

@@ -30,7 +30,7 @@ fn check(data: &Data) -> Vec<Concern> {
     if !unknown.columns.is_empty() {
         message += &format!("; missing there: {}", list(unknown.columns.iter().map(gap).collect(), "and"));
         let columns: Vec<_> = unknown.columns.iter().map(|(name, _)| written(name)).collect();
-        hint += &format!(", or add to `cohort`: `include when complete([{}])`", columns.join(", "));
+        hint += &format!(", or add to `cohort`: `include \"outcome known\" when complete([{}])`", columns.join(", "));
     }
     vec![Concern::new("", data.study.outcome.span, message).hint(hint)]
 }

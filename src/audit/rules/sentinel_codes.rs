@@ -11,7 +11,8 @@ pub const RULE: Rule = Rule {
     summary: "A code for \"no answer\" is read as a number",
     what: "A column that a predictor reads as a number holds a run of up to nine 7s or 9s, such as 7, 99 or 77777, and \
         every value that is no such code is below 85% of it; or its only negative values are runs of 9s, such as −9 \
-        or −999. Codes that are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
+        or −999; or it holds 0 and at least 20 other different values, none of them below a quarter of their mean, as \
+        where a cholesterol of 0 means \"not measured\". Codes that are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
     why: "Surveys use such codes for \"refused\" and \"don't know\". Read as numbers they are extreme values, which \
         distort means, scales and coefficients.",
     mend: "Look the column up in its codebook, and declare the codes in the dataset: `missing [7, 9] in [SMQ020]`.",
@@ -69,7 +70,9 @@ fn is_code(value: f64) -> bool {
 /// The values that look like codes for no answer, in rising order.
 pub fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (mut present, mut largest, mut other_negatives) = (Vec::new(), f64::NEG_INFINITY, false);
+    let mut measured = Measured::default();
     for value in values {
+        measured.add(value);
         if is_code(value) {
             present.extend((!present.contains(&value)).then_some(value));
         } else {
@@ -78,6 +81,42 @@ pub fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
         }
     }
     present.retain(|&code| if code < 0.0 { !other_negatives } else { largest < 0.85 * code });
+    present.extend(measured.is_zero_apart().then_some(0.0));
     present.sort_by(f64::total_cmp);
     present
+}
+
+/// Enough of a column to tell whether its zeros lie far below a measurement. A count runs down to zero, and a
+/// coding has few values.
+#[derive(Default)]
+struct Measured {
+    has_zero: bool,
+    least: Option<f64>,
+    /// These three leave out zero and the runs of 7s and 9s.
+    sum: f64,
+    count: usize,
+    different: Vec<f64>,
+}
+
+impl Measured {
+    const LEAST_DIFFERENT: usize = 20;
+
+    fn add(&mut self, value: f64) {
+        self.has_zero |= value == 0.0;
+        if value == 0.0 || value.is_nan() || value < 0.0 && is_code(value) {
+            return;
+        }
+        self.least = Some(self.least.map_or(value, |least| least.min(value)));
+        if !is_code(value) {
+            (self.sum, self.count) = (self.sum + value, self.count + 1);
+            if self.different.len() < Self::LEAST_DIFFERENT && !self.different.contains(&value) {
+                self.different.push(value);
+            }
+        }
+    }
+
+    fn is_zero_apart(&self) -> bool {
+        let is_far = |least: f64| least > 0.0 && 4.0 * least * self.count as f64 >= self.sum;
+        self.has_zero && self.different.len() == Self::LEAST_DIFFERENT && self.least.is_some_and(is_far)
+    }
 }

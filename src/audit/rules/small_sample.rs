@@ -44,8 +44,13 @@ fn check(data: &Data) -> Vec<Concern> {
                 counted(parameters, "parameter"),
                 data.counts.of(fit.rows.len(), "row")
             );
-            concerns
-                .push(Concern::new(name, scenario.span, message).hint("use fewer predictors, or hold fewer rows out"));
+            let hint = match data.study.splits.is_empty() {
+                true => {
+                    "use fewer predictors, or add `analysis size = sample_size(expected_auc = …)` with the AUC of earlier work"
+                }
+                false => "use fewer predictors, or hold fewer rows out",
+            };
+            concerns.push(Concern::new(name, scenario.span, message).hint(hint));
         }
     }
     concerns

@@ -38,6 +38,8 @@ pub fn study(name: &str, read: &str, columns: &[Profile], rows: usize) -> String
 
         study {title} {{
           manuscript = "manuscript.yaml"
+          # The report withholds small counts. If anyone may see the rows, remove the next #.
+          # data = public
         }}
 
         dataset patients {{
@@ -46,7 +48,9 @@ pub fn study(name: &str, read: &str, columns: &[Profile], rows: usize) -> String
         }}
 
         # 1. Name the outcome: remove the # from one line, and check that its condition marks the cases.
-        {outcomes}
+        {outcomes}# For a time to event, write it like this, and use `cox()` for `logistic()`:
+        # outcome death "Your label" {{ time = YEARS, event = DIED == 1, horizon = 5 }}
+
         # 2. Choose the predictors, which must all be known before the outcome is.
         {scenario}
         # 3. Choose the models. With no `split`, they are judged by cross-validation.
@@ -128,7 +132,7 @@ fn unfit(column: &Profile, rows: usize) -> Option<&'static str> {
 
 fn scenario(columns: &[Profile], rows: usize) -> String {
     let line = |column: &Profile| {
-        let is_coded = column.kind == "number" && column.levels.len() > 2;
+        let is_coded = column.kind == "number" && column.levels.len() > 1;
         let kind = if is_coded { "number (if these are codes, use `category` or `levels`)" } else { column.kind };
         [written(&column.name).into_owned(), column.label.clone().unwrap_or_default(), kind.to_owned()]
     };

@@ -12,12 +12,14 @@ use crate::results::{CalibrationBin, Confusion, Curves, Estimate, Results};
 pub fn visit(results: &mut Results, censor: &mut Censor) {
     for (partition, scenarios) in &mut results.performance {
         let Some(group) = censor.find_group(&Key::partition(partition)) else { continue };
+        // `cv` is never reported beside another partition, and is no name that a reader knows.
+        let within = if partition == "cv" { String::new() } else { format!(" in “{partition}”") };
         for (scenario, models) in scenarios {
             for (model, metrics) in models {
                 let curves = &mut results.curves[partition][scenario][model];
-                censor.visit(format!("the performance of the models in “{partition}”"), Rank::Headline);
+                censor.visit(format!("the performance of the models{within}"), Rank::Headline);
                 headline(metrics, curves, &group, &format!("{scenario}.{model}"), censor);
-                censor.visit(format!("the curves of the models in “{partition}”"), Rank::Analysis);
+                censor.visit(format!("the curves of the models{within}"), Rank::Analysis);
                 calibration(&mut curves.calibration, &group, censor);
                 if censor.is_settled() {
                     ranking(curves, &group, censor);

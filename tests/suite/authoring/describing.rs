@@ -60,6 +60,7 @@ fn wrong_arguments_are_named() {
     let project = Project::new("").file("data.csv", PATIENTS);
     project.refuse("describe absent.csv", "no such file");
     project.refuse("describe data.csv regoin", "did you mean `region`?");
+    project.refuse("describe data.csv other.csv", "give one file");
     let misspelt = project.call("describe data.csv --with shet=1");
     assert!(misspelt.status == 2 && misspelt.stderr.contains("did you mean `sheet`?"));
 }

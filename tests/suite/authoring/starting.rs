@@ -25,6 +25,21 @@ fn a_new_study_runs_once_its_outcome_is_named() {
 }
 
 #[test]
+fn a_new_study_shows_how_to_take_public_data_and_a_time_to_event() {
+    let project = Project::new("").file("data.csv", simulated(300));
+    project.succeed("new first --from data.csv");
+    for (from, to) in [
+        ("# data = public", "data = public"),
+        ("# outcome death", "outcome death"),
+        ("YEARS, event = DIED", "wave * 2, event = y"),
+        ("= logistic()", "= cox()"),
+    ] {
+        project.edit("first/first.study", from, to);
+    }
+    assert_eq!(number(&results(&project), "study.outcome.horizon"), 5.0);
+}
+
+#[test]
 fn awkward_columns_are_set_aside_and_no_value_of_theirs_is_quoted() {
     let row = |(row, line): (usize, &str)| match row {
         0 => format!("{line},patientId,Full name,seen,crp,same,Pain (0-9),status\n"),

@@ -136,6 +136,16 @@ fn sentinel_codes() {
     assert_eq!(raised(&plain, &[30, -99]).len(), 1);
     assert_eq!(raised(&plain, &[30, -99, -1]), SILENT);
 
+    let measured = |others: &[i32]| raised(&plain, &[others, &Vec::from_iter(201..220)].concat());
+    assert_eq!(measured(&[0, 51]), ["`x` is read as a number, but 0 may stand for no answer there"]);
+    assert_eq!(
+        measured(&[0, 51, -9, 9999]),
+        ["`x` is read as a number, but -9, 0 and 9999 may stand for no answer there"]
+    );
+    for others in [&[51][..], &[0], &[0, 50], &[0, 51, 7], &[0, 51, -1]] {
+        assert_eq!(measured(others), SILENT, "{others:?}");
+    }
+
     let through = |definition: &str| raised(&format!("{definition}{}", asking("v")), &[1, 2, 9]);
     assert_eq!(through("variables { v = bands(x, [2]) }").len(), 1);
     assert_eq!(through("dataset a { read \"a.csv\", variables { v = 18 * x } }").len(), 1);

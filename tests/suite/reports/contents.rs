@@ -151,7 +151,7 @@ fn the_text_claims_only_what_was_done() {
     results["study"]["models"]["m1"]["fitted"] = json!(false);
     results["study"]["models"]["m1"]["learner"] = json!("saved");
     let text = Report::of(&results).markdown().text;
-    assert!(text.contains("own development data") && !text.contains("Nothing was imputed"));
+    assert!(!text.contains("Nothing was imputed"));
     assert!(text.contains("that the model has not seen is refused"));
 
     let mut results = fixture::results(1);

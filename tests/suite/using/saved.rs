@@ -57,6 +57,18 @@ fn the_predictors_must_be_of_their_types_and_levels() {
 }
 
 #[test]
+fn predictors_that_the_data_lack_get_one_message_with_the_first_studys_rules() {
+    let study = ["dataset other { read \"rows.csv\" }\n", BINARY, MODEL].concat();
+    let said = with_model("logistic", &study).refuse("check", "neither as a variable nor as a column").stderr;
+    assert_eq!(said.matches("hint: ").count(), 1, "{said}");
+    for words in
+        ["dose = …", "`ln(DOSE / 1000)` for `ln(dose)`", "smoker = SMOKES == \"Y\"", "`missing [-9] in [DOSE]`"]
+    {
+        assert!(said.contains(words), "{words} is not in\n{said}");
+    }
+}
+
+#[test]
 fn a_variant_may_change_a_predictor() {
     let variant = "variant older { variables { age = AGE + 10 } }\nanalysis shifted = refit(old, under = [older])\n";
     let results = with_model("logistic", &[VALIDATION, BINARY, MODEL, variant].concat()).results();

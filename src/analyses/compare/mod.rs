@@ -16,8 +16,8 @@ use crate::results::Row;
 use crate::schema::Fallback::Word;
 use crate::schema::{Declaration, Kind, Setting, Settings, Value};
 use crate::stats::{self, Predictions, delong};
-use crate::tasks::{Entry, Evaluation, Observed, Planner};
-use pairs::{pairs, skips_winner};
+use crate::tasks::{Chosen, Entry, Evaluation, Observed, Planner, Which};
+use pairs::{best_is_winner, pairs, skips_winner};
 use present::{method, present};
 
 pub const ANALYSIS: Analysis = Analysis {
@@ -90,12 +90,9 @@ fn check(settings: &Settings, study: &Study) -> Result<(), Diagnostic> {
 
 fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) -> Result<Collect<'a>, Diagnostic> {
     let study = planner.base.study;
-    let (pairs, skips_winner) = (pairs(settings, study)?, skips_winner(settings, study));
+    let pairs = pairs(settings, study)?;
     let entries: Vec<Entry> = pairs.iter().flatten().cloned().collect();
-    let names = match skips_winner {
-        true => entries.iter().map(|entry| planner.name(entry)).collect(),
-        false => model_names(planner, &entries),
-    };
+    let names = names(planner, settings, &entries);
     let mut planned = Vec::new();
     for reported in planner.reported(planner.base) {
         for (pair, names) in pairs.iter().zip(names.chunks(2)) {
@@ -117,6 +114,19 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     }
     let method = method(settings, study, &entries);
     Ok(Box::new(move |run| Ok(present(rows(settings, &planned, run)?, settings, study, method.clone()))))
+}
+
+/// A best model has its winner's name only where it has that model's AUC too.
+fn names(planner: &mut Planner, settings: &Settings, entries: &[Entry]) -> Vec<Chosen<String>> {
+    let study = planner.base.study;
+    if best_is_winner(study) && !skips_winner(settings, study) {
+        return model_names(planner, entries);
+    }
+    let name = |entry: &Entry| match entry.model {
+        Which::Best if !best_is_winner(study) => Chosen::only(entry.to_string()),
+        _ => planner.name(entry),
+    };
+    entries.iter().map(name).collect()
 }
 
 fn rows(settings: &Settings, planned: &[([Assessed; 2], Test)], run: &Run) -> Result<Vec<Row>, Failure> {

@@ -52,10 +52,14 @@ pub fn pairs(settings: &Settings, study: &Study) -> Result<IndexSet<[Entry; 2]>,
     Ok(pairs.into_iter().collect())
 }
 
-/// Whether `against` is a best model that predicts just as its winner does, which is then not held against it.
-/// Under cross-validation each fold has its own winner.
+/// Whether a best model predicts just as its winner does. Under cross-validation each fold has its own winner.
+pub fn best_is_winner(study: &Study) -> bool {
+    study.is_tested() || study.learners().count() == 1
+}
+
+/// Whether `against` is such a best model, so that its winner is not held against it.
 pub fn skips_winner(settings: &Settings, study: &Study) -> bool {
-    matches!(settings.get("against"), Some(Value::Best(_))) && (study.is_tested() || study.learners().count() == 1)
+    matches!(settings.get("against"), Some(Value::Best(_))) && best_is_winner(study)
 }
 
 /// The number of p values in one partition.

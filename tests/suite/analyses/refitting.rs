@@ -193,6 +193,9 @@ fn a_model_is_never_held_against_its_own_name() {
     for results in [folded, tested] {
         assert_eq!(names(&results, "listed"), ["best(all) - plain", "best(all) - ridge"]);
     }
+    let across = "scenario few = [x1]\nanalysis across = compare(pairs = [[best(all), best(few)]])";
+    let across = Project::simulated(200, &format!("{OPEN}{models}{across}")).results();
+    assert_eq!(names(&across, "across"), ["best(all) - best(few)"]);
     let alone = "model plain = logistic()\nanalysis each = compare(against = best(all))";
     Project::simulated(200, alone).refuse("check", "nothing to compare");
 }

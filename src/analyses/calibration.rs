@@ -116,8 +116,7 @@ impl Stage {
         let (evaluation, curves) = (run.get(self.evaluation)?, run.get(self.curves)?);
         for (edges, bin) in &curves.bins {
             let row = row.clone().with("from", edges.map(|edges| edges[0])).with("to", edges.map(|edges| edges[1]));
-            let row = row.with("n", bin.n).with("events", bin.events).with("predicted", bin.predicted);
-            tables.bins.push(row.estimate(bin.observed.clone()));
+            tables.bins.push(row.bin(bin));
         }
         let has_time = evaluation.draws(Metric::CIndex).is_some();
         for metric in [if has_time { Metric::OeRatio } else { Metric::Citl }, Metric::Slope, Metric::Brier] {

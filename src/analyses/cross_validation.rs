@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::shared::words::{self, when};
-use super::shared::{Fields, MODELS, SCENARIO, fitted_entries, folds, metric_tables, model_names, varying};
+use super::shared::{Fields, MODELS, SCENARIO, entry_row, fitted_entries, folds, metric_tables, model_names, varying};
 use super::{Analysis, Collect, Request};
 use crate::engine::Note;
 use crate::lang::Diagnostic;
@@ -57,7 +57,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
             for &measure in measures {
                 run.get(measure)?.iter().for_each(|&(metric, value)| by_metric.entry(metric).or_default().push(value));
             }
-            let row = folds::row(entry, name, run)?;
+            let row = entry_row("cv", entry, name, run)?;
             rows.extend(
                 by_metric.iter().map(|(&metric, values)| folds::summarised(row.clone().metric(metric), values)),
             );

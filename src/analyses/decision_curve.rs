@@ -116,7 +116,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         )
         .as_str(),
         "Net benefit is the share of true positives, less the share of false positives times the odds of the threshold.",
-        when(words::is_weighted(study), "The shares were weighted."),
+        when(study.is_weighted(), "The shares were weighted."),
         when(study.has_time(), "The risk among those flagged was their cumulative incidence at the horizon."),
         &words::origin(study, &entries),
     ]);

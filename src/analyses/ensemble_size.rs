@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::shared::words::{self, when};
-use super::shared::{Fields, SCENARIO, SOME_MODELS, fitted_entries, folds, model_names, varying};
+use super::shared::{Fields, SCENARIO, SOME_MODELS, entry_row, fitted_entries, folds, model_names, varying};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Ref, Task};
 use crate::kernels::add_scaled;
@@ -112,7 +112,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
         let mut rows = Vec::new();
         for ((entry, name), by_fold) in entries.iter().zip(&names).zip(&planned) {
             let by_fold = by_fold.iter().map(|growth| run.get(*growth.get(run)?)).collect::<Result<Vec<_>, _>>()?;
-            let row = folds::row(entry, name, run)?;
+            let row = entry_row("cv", entry, name, run)?;
             for member in 0..members {
                 let aucs: Vec<_> = by_fold.iter().map(|aucs| aucs[member]).collect();
                 rows.push(folds::summarised(row.clone().with("members", member + 1), &aucs));

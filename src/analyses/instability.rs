@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::shared::words::{self, when};
-use super::shared::{Fields, MODELS, SCENARIO, apart, bootstrap, fit_row, fitted_entries, model_names, varying};
+use super::shared::{Fields, MODELS, SCENARIO, apart, bootstrap, entry_row, fitted_entries, model_names, varying};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
 use crate::lang::Diagnostic;
@@ -69,12 +69,12 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
          (MAPE) is the mean distance between those risks and the one from the original model, and the instability \
          interval runs from their 2.5th to their 97.5th percentile. We give means over all participants, \
          and over groups of similar risk.",
-        when(words::is_weighted(base.study), "These means are weighted."),
+        when(base.study.is_weighted(), "These means are weighted."),
     ]);
     Ok(Box::new(move |run| {
         let (mut rows, mut groups) = (Vec::new(), Vec::new());
         for ((entry, name), &summary) in entries.iter().zip(&names).zip(&planned) {
-            let (row, summary) = (fit_row(entry, name, run)?, run.get(summary)?);
+            let (row, summary) = (entry_row("fit", entry, name, run)?, run.get(summary)?);
             let Movement { error, lower, upper, reclassified, .. } = summary.mean;
             rows.push(
                 (row.clone().with("estimate", error).with("percentile_95", summary.high_error))

@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::characteristics::{BY, VARIABLES};
-use super::shared::words;
+use super::shared::{BY, VARIABLES, words};
 use super::shared::{Fields, Grouping, predictor_sets};
 use super::{Analysis, Collect, Request};
 use crate::lang::Diagnostic;

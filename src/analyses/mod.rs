@@ -22,7 +22,7 @@ mod subgroups;
 
 use indexmap::IndexMap;
 
-pub use shared::words::rounded;
+pub use shared::MISSING_LEVELS;
 
 use crate::engine::{self, Failure, Run};
 use crate::lang::{Diagnostic, Study};

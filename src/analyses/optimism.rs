@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::shared::{Fields, MODELS, SCENARIO, Spread, apart, bootstrap, fit_row, fitted_entries, model_names, words};
+use super::shared::{
+    Fields, MODELS, SCENARIO, Spread, apart, bootstrap, entry_row, fitted_entries, model_names, words,
+};
 use super::{Analysis, Collect, Request};
 use crate::engine::{self, Failure, Inputs, Note, Ref, Task};
 use crate::kernels::{every_row, select};
@@ -104,7 +106,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
             for &(metric, apparent) in run.get(*apparent)?.iter() {
                 let own = replicates.iter().flat_map(|values| values.iter()).filter(|(own, _)| *own == metric);
                 let values: Vec<_> = own.map(|&(_, value)| value).collect();
-                rows.push(corrected(fit_row(entry, name, run)?, metric, apparent, &values));
+                rows.push(corrected(entry_row("fit", entry, name, run)?, metric, apparent, &values));
             }
         }
         Ok(present(rows, method.clone()))

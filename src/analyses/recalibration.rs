@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::shared::folds::foldable;
 use super::shared::words::{self, when};
 use super::shared::{Assessed, Fields, MODELS, SCENARIO, apart, entries, interval, risk_entries, without_risk};
 use super::{Analysis, Collect, Request};
@@ -14,7 +15,7 @@ use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings};
 use crate::stats::calibration::equal_bins;
 use crate::stats::{self, Bin, Draws, Metric, Predictions, Undefined, Update};
-use crate::tasks::{self, Entry, Observed, Planner, Reported};
+use crate::tasks::{Entry, Observed, Planner, Reported};
 
 pub const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {
@@ -121,11 +122,7 @@ fn suited(settings: &Settings, study: &Study) -> Result<Vec<Entry>, Diagnostic> 
 }
 
 fn plan_folds(planner: &mut Planner, reported: Reported, count: usize) -> Result<Ref<Vec<u32>>, Diagnostic> {
-    let subjects = tasks::subjects(reported.population.cohort, &reported.partition.rows);
-    if folds::units(&subjects).1 < count {
-        let message = format!("the partition `{}` has too few participants for {count} folds", reported.name);
-        return Err(Diagnostic::error(None, message).hint("use fewer `folds`"));
-    }
+    let subjects = foldable(reported.population.cohort, reported.partition, reported.name, count)?;
     let fold_of = folds::folds(&subjects, count, Seed(reported.population.study.seed).derive("recalibration", 0));
     Ok(planner.graph.constant(format!("the {count} recalibration folds of {}", reported.name), fold_of))
 }
@@ -157,10 +154,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
                     let row = row.clone().metric(*metric).estimate(draws.summary()).with("change", change.estimate);
                     rows.push(row.with("change_lower", change.lower).with("change_upper", change.upper));
                 }
-                bins.extend(after.bins.iter().map(|Bin { n, events, predicted, observed }| {
-                    let row = row.clone().with("n", *n).with("events", *events).with("predicted", *predicted);
-                    row.estimate(observed.clone())
-                }));
+                bins.extend(after.bins.iter().map(|bin| row.clone().bin(bin)));
                 let line = after.line.ok();
                 let row = row.with("intercept", line.map(|line| line[0])).with("slope", line.map(|line| line[1]));
                 lines.push(row.with("reason", after.line.err().map(|reason| reason.to_string())));

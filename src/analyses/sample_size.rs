@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::shared::words::{self, when};
 use super::shared::{Fields, MODELS, SCENARIO, entries};
 use super::{Analysis, Collect, Request};
-use crate::data::{Cohort, Outcome, Partition, Role};
+use crate::data::{Cohort, Column, Outcome, Partition, Role};
 use crate::lang::{Diagnostic, Study};
 use crate::learn::Term;
 use crate::results::{self, Heading, Row, View};
@@ -58,13 +58,15 @@ pub fn frequency(cohort: &Cohort, rows: &[u32]) -> Frequency {
     }
 }
 
+/// The coefficients that a predictor takes on these rows.
+pub fn width(column: &Column, rows: &[u32]) -> usize {
+    if column.levels().is_some() { column.select(rows).distinct().saturating_sub(1) } else { 1 }
+}
+
 /// A scenario's candidate parameters on these rows, before any selection and without the intercept.
 pub fn parameters(population: Population, scenario: &str, rows: &[u32]) -> usize {
     let Setup { predictors, terms, .. } = Setup::new(population, scenario, &[]);
-    let width = |feature: usize| match &population.cohort.columns[&predictors[feature]] {
-        column if column.levels().is_some() => column.select(rows).distinct().saturating_sub(1),
-        _ => 1,
-    };
+    let width = |feature: usize| width(&population.cohort.columns[&predictors[feature]], rows);
     let count = |term: &Term| match *term {
         Term::Plain(feature) => width(feature),
         Term::Spline { knots, .. } => knots - 1,

@@ -119,7 +119,7 @@ fn collect<'a>(study: &Study, versions: impl IntoIterator<Item = (Option<&'a Str
     let (mut in_base, mut findings) = (HashSet::new(), Vec::new());
     for (variant, raised) in versions {
         for (rule, Concern { subject, diagnostic }) in raised {
-            let waived = study.waivers.iter().any(|waiver| waiver.finding.value == rule.name);
+            let waived = study.waives(rule.name);
             let mut diagnostic = Diagnostic { level: rule.level, name: Some(rule.name), ..diagnostic };
             match variant {
                 None => drop(in_base.insert((rule.name, subject))),

@@ -42,14 +42,6 @@ impl<'a> Site<'a> {
         Self { dataset: None, expression }
     }
 
-    /// The column or variable that it is.
-    pub fn name(&self) -> Option<&'a str> {
-        match &self.expression.node {
-            Node::Column(name) | Node::Variable(name) => Some(name),
-            _ => None,
-        }
-    }
-
     /// The column of the data that it is, unless that is a variable of every dataset.
     pub fn column(&self, study: &Study) -> Option<&'a str> {
         let Node::Column(name) = &self.expression.node else { return None };

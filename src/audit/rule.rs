@@ -64,18 +64,10 @@ impl Rule {
     /// What `prespec explain` prints.
     pub fn explain(&self) -> String {
         let Self { name, summary, what, why, mend, .. } = self;
-        let (level, command) = (self.level_word(), self.command());
+        let (level, command) = (self.level.word(), self.command());
         format!(
             "{name}: {summary}\nLevel: {level}. Raised by `{command}`.\n\nWhat it is\n{what}\n\nWhy it matters\n{why}\n\nHow to mend it\n{mend}\n"
         )
-    }
-
-    fn level_word(&self) -> &'static str {
-        match self.level {
-            Level::Error => "error",
-            Level::Warning => "warning",
-            Level::Note => "note",
-        }
     }
 
     /// The least command that can raise it.
@@ -93,7 +85,7 @@ pub fn manual() -> String {
     let mut page = include_str!("introduction.md").to_owned();
     page += "\n## The findings\n\n| Name | Level | Raised by | In short |\n|---|---|---|---|\n";
     for rule @ Rule { name, summary, .. } in RULES {
-        page += &format!("| [`{name}`](#{name}) | {} | `{}` | {summary} |\n", rule.level_word(), rule.command());
+        page += &format!("| [`{name}`](#{name}) | {} | `{}` | {summary} |\n", rule.level.word(), rule.command());
     }
     for Rule { name, what, why, mend, .. } in RULES {
         page += &format!("\n### {name}\n\n{what}\n\n**Why it matters.** {why}\n\n**How to mend it.** {mend}\n");

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use crate::lang::Study;
-use crate::tasks::GIVEN;
-use crate::words::{counted, thousands};
+use crate::results::GIVEN;
+use crate::words::{counted, in_backticks, thousands};
 
 #[derive(Clone, Copy)]
 pub struct Counts {
@@ -55,7 +55,7 @@ fn percent(part: usize, whole: usize) -> String {
 
 /// "`a`, `b` and `c`".
 pub fn names(names: impl IntoIterator<Item: Display>) -> String {
-    crate::words::list(names.into_iter().map(|name| format!("`{name}`")).collect(), "and")
+    in_backticks(names, "and")
 }
 
 /// "`forest` in `lab`", or a given model's name alone.

@@ -12,7 +12,6 @@ use super::terminal::say;
 use crate::audit::{self, Finding};
 use crate::lang::{Diagnostic, Level, Study};
 use crate::plan::Plan;
-use crate::results;
 use crate::review::{self, Policy, printable};
 use crate::words::counted;
 
@@ -114,15 +113,14 @@ fn text(file: &StudyFile, study: Option<&Study>, findings: &[Finding], no_data: 
     say(format!("{errors}.{others}{}", if no_data { " The data were not checked." } else { "" }))
 }
 
-fn as_json(finding: &Finding, text: &str) -> Value {
-    let (Finding { diagnostic, waived, variant }, level) = (finding, results::Finding::from(finding).level);
+fn as_json(Finding { diagnostic, waived, variant }: &Finding, text: &str) -> Value {
     let (line, column) = diagnostic.span.map(|span| span.line_and_column(text)).unzip();
     let related = diagnostic.related.iter().map(|(span, words)| {
         let (line, column) = span.line_and_column(text);
         json!({ "message": words, "line": line, "column": column })
     });
     json!({
-        "name": diagnostic.name, "level": level, "message": diagnostic.message, "hint": diagnostic.hint,
+        "name": diagnostic.name, "level": diagnostic.level.word(), "message": diagnostic.message, "hint": diagnostic.hint,
         "waived": waived, "variant": variant, "line": line, "column": column, "related": Vec::from_iter(related),
     })
 }

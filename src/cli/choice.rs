@@ -61,7 +61,7 @@ impl Part {
     }
 
     fn allow_blind(&self, study: &Study) -> std::result::Result<(), String> {
-        if study.splits.iter().all(|split| !split.test) {
+        if !study.is_tested() {
             return Err("`--blind` would hide nothing: this study has no test partition, so it is judged on all its \
                         rows; add one, as in `split { test later = year >= 2020 }`"
                 .to_owned());

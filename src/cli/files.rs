@@ -23,7 +23,7 @@ pub fn locate(path: &Path) -> Result<PathBuf> {
     if !fs::metadata(path).map_err(Fault::at("read", path))?.is_dir() {
         return Ok(path.to_owned());
     }
-    let entries = visible(fs::read_dir(path).map_err(Fault::at("read", path))?);
+    let entries = read::visible(fs::read_dir(path).map_err(Fault::at("read", path))?);
     let mut studies: Vec<PathBuf> = entries.filter(|path| is_study(path)).collect();
     studies.sort();
     match &studies[..] {
@@ -91,11 +91,6 @@ pub fn open_model(path: &Path) -> Result<ModelFile> {
         return Err(Fault::new(format!("{} is not a file; name one `.model` file", path.display())));
     }
     ModelFile::from_bytes(&fs::read(path).map_err(Fault::at("read", path))?).map_err(Fault::at("use", path))
-}
-
-/// macOS leaves a hidden `._NAME` beside each file on a shared drive, and editors hide their lock files.
-pub fn visible(folder: fs::ReadDir) -> impl Iterator<Item = PathBuf> {
-    folder.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path())
 }
 
 /// A file's time and size, unless it does not exist.

@@ -139,8 +139,7 @@ fn range(column: &Column) -> Option<[String; 3]> {
 }
 
 fn levels(column: &Column, levels: &Levels) -> Vec<Level> {
-    let mut rows = vec![0; levels.names.len()];
-    levels.rows.iter().filter(|&&level| level != Levels::MISSING).for_each(|&level| rows[level as usize] += 1);
+    let rows = levels.tally(0..levels.rows.len() as u32);
     let level = |(position, name): (usize, &String)| Level {
         value: if column.levels().is_some() { Literal::Text(name.clone()).to_string() } else { name.clone() },
         code: levels.codes.as_ref().map(|codes| codes[position]),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::fault::{Fault, Result};
-use super::files::{default_cache, locate, read_bytes, read_text, visible};
-use super::terminal::{has_colour, tell};
+use super::files::{default_cache, locate, read_bytes, read_text};
+use super::terminal::tell;
 use crate::audit::{self, Finding};
 use crate::data::read::{self, Sources};
 use crate::lang::{self, Diagnostic, Level, Study};
@@ -47,7 +47,12 @@ impl StudyFile {
 
     pub fn show(&self, diagnostics: &[Diagnostic]) {
         if !diagnostics.is_empty() {
-            tell(lang::render(diagnostics, &self.path.display().to_string(), &self.text, has_colour()));
+            tell(lang::render(
+                diagnostics,
+                &self.path.display().to_string(),
+                &self.text,
+                console::colors_enabled_stderr(),
+            ));
         }
     }
 
@@ -72,8 +77,7 @@ impl StudyFile {
         let problem = |error: read::Error| vec![error.diagnostic(None)];
         let sources =
             Sources::local(&self.path, &self.cache).map_err(problem)?.with_progress(super::progress::downloads());
-        let saved = study.saved_models().map(|path| &path.value);
-        if study.sources().map(|source| &source.location).chain(saved).any(|location| sources.may_download(location)) {
+        if study.locations().any(|location| sources.may_download(location)) {
             // A download holds participants' rows, so the cache must be private and hidden from Git before it comes.
             crate::engine::Store::open(&self.cache)
                 .map_err(|error| vec![Diagnostic::error(None, error.to_string())])?;
@@ -103,7 +107,7 @@ impl StudyFile {
     pub fn templates(&self) -> Result<IndexMap<String, String>> {
         let is_template =
             |path: &PathBuf| report::TEMPLATES.iter().any(|(name, _)| Path::new(name).extension() == path.extension());
-        let entries = fs::read_dir(self.beside("templates")).into_iter().flat_map(visible);
+        let entries = fs::read_dir(self.beside("templates")).into_iter().flat_map(read::visible);
         let read = |path: PathBuf| {
             Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), read_text(&path)?))
         };

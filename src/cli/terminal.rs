@@ -1,7 +1,7 @@
 //! Writing to the two streams. Neither changes what a command does, or its exit status, by being closed.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, Write};
 
 use console::{Alignment, measure_text_width, pad_str};
 
@@ -26,10 +26,6 @@ pub fn say(line: impl Display) -> Result<()> {
 /// Writes a line of progress or diagnostics to stderr.
 pub fn tell(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-pub fn has_colour() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
 }
 
 /// Lines of cells in columns. One long cell must not push every line aside, and tabwriter has no greatest width.

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Dataset, Expression, Join, JoinKind, Literal, Located, Model, ModelKind, Node, Outcome, OutcomeRule, Part,
-    Scenario, Source, Span, SplitRule, Study, Summary, Survey, Term, Variable,
+    Criterion, Dataset, Expression, Join, JoinKind, Literal, Located, Model, ModelKind, Node, Outcome, OutcomeRule,
+    Part, Scenario, SingleCluster, Source, Span, SplitRule, Study, Summary, Survey, Term, Variable, written,
 };
-use crate::schema::Call;
+use crate::schema::{Call, commas};
 
 /// One body for shared and for mutable references.
 macro_rules! children {
@@ -55,6 +55,14 @@ impl Expression {
     /// The distinct columns that it names. Variables are not followed.
     pub fn columns(&self) -> Vec<Located<String>> {
         distinct_columns([self])
+    }
+
+    /// The column or variable that it is.
+    pub fn name(&self) -> Option<&str> {
+        match &self.node {
+            Node::Column(name) | Node::Variable(name) => Some(name),
+            _ => None,
+        }
     }
 
     /// Its value, if it is a written one.
@@ -114,12 +122,13 @@ impl Study {
         })
     }
 
-    /// The paths of its `saved` models.
-    pub fn saved_models(&self) -> impl Iterator<Item = &Located<String>> {
-        self.models.values().filter_map(|model| match &model.kind {
-            ModelKind::Saved(path) => Some(path),
+    /// The paths and addresses of its sources, and then of its `saved` models.
+    pub fn locations(&self) -> impl Iterator<Item = &str> {
+        let saved = self.models.values().filter_map(|model| match &model.kind {
+            ModelKind::Saved(path) => Some(&path.value),
             _ => None,
-        })
+        });
+        self.sources().map(|source| &source.location).chain(saved).map(String::as_str)
     }
 
     /// Every expression outside the datasets and the variants.
@@ -145,6 +154,14 @@ impl Study {
     /// Whether it has survey weights, strata or clusters.
     pub fn has_design(&self) -> bool {
         self.survey.expressions().next().is_some()
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        self.survey.weight.is_some()
+    }
+
+    pub fn waives(&self, finding: &str) -> bool {
+        self.waivers.iter().any(|waiver| waiver.finding.value == finding)
     }
 
     pub fn has_persons(&self) -> bool {
@@ -221,22 +238,56 @@ impl Summary {
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         [&self.value, &self.by, &self.when].into_iter().flatten()
     }
+
+    /// As a study would write it, with each expression as `spell` gives it.
+    pub fn written(&self, spell: fn(&Expression) -> String) -> String {
+        let named = [("", &self.value), ("by = ", &self.by), ("when = ", &self.when)];
+        let arguments = named.into_iter().filter_map(|(name, rule)| Some(format!("{name}{}", spell(rule.as_ref()?))));
+        format!("{} = {}({})", written(&self.name), format!("{:?}", self.reducer).to_lowercase(), commas(arguments))
+    }
 }
 
 impl Survey {
+    /// Each setting that takes an expression, by its name.
+    pub fn rules(&self) -> [(&'static str, Option<&Expression>); 3] {
+        [("weight", self.weight.as_ref()), ("strata", self.strata.as_ref()), ("cluster", self.cluster.as_ref())]
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        [&self.weight, &self.strata, &self.cluster].into_iter().flatten()
+        self.rules().into_iter().filter_map(|(_, rule)| rule)
+    }
+
+    pub fn single_cluster_word(&self) -> Option<&'static str> {
+        self.single_cluster.map(|rule| if rule == SingleCluster::Merge { "merge" } else { "certainty" })
+    }
+}
+
+impl Criterion {
+    /// Its label, or else its condition.
+    pub fn title(&self) -> String {
+        self.label.clone().unwrap_or_else(|| self.condition.to_string())
     }
 }
 
 impl Outcome {
-    pub fn expressions(&self) -> Vec<&Expression> {
+    /// Each setting that takes an expression, by its name.
+    pub fn rules(&self) -> Vec<(&'static str, Option<&Expression>)> {
         match &self.rule {
-            OutcomeRule::Binary { positive, negative } => [positive].into_iter().chain(negative).collect(),
+            OutcomeRule::Binary { positive, negative } => {
+                vec![("positive", Some(positive)), ("negative", negative.as_ref())]
+            }
             OutcomeRule::TimeToEvent { time, event, competing, .. } => {
-                [time, event].into_iter().chain(competing).collect()
+                vec![("time", Some(time)), ("event", Some(event)), ("competing", competing.as_ref())]
             }
         }
+    }
+
+    pub fn expressions(&self) -> Vec<&Expression> {
+        self.rules().into_iter().filter_map(|(_, rule)| rule).collect()
+    }
+
+    pub fn horizon(&self) -> Option<f64> {
+        if let OutcomeRule::TimeToEvent { horizon, .. } = self.rule { Some(horizon) } else { None }
     }
 }
 

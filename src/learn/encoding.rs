@@ -74,6 +74,18 @@ impl Term {
 }
 
 impl Factor {
+    /// Its part of a coefficient's key, given the features' names and scales.
+    pub fn key(&self, names: &[String], scales: &[Scale]) -> String {
+        let name = &names[self.feature()];
+        match (self, &scales[self.feature()]) {
+            (Self::Level { level, .. }, Scale::Category(levels)) => format!("{name}={}", levels[*level]),
+            (Self::Curve { term, .. }, _) => format!("{name}{}", "'".repeat(term + 1)),
+            // A predictor may not take the place of the equation's own intercept.
+            _ if name == "intercept" => format!("`{name}`"),
+            _ => name.clone(),
+        }
+    }
+
     pub fn feature(&self) -> usize {
         let (Self::Value { feature } | Self::Level { feature, .. } | Self::Curve { feature, .. }) = self;
         *feature

@@ -18,7 +18,6 @@ use indexmap::IndexMap;
 pub use checked::Checked;
 pub use collect::Collected;
 pub use only::only;
-pub use predictions::cell;
 
 use crate::analyses::{self, ANALYSES, Collect, Request};
 use crate::engine::{Graph, Kind, Ref};

@@ -99,16 +99,7 @@ struct Names<'a> {
 
 impl Names<'_> {
     fn column(&self, column: &Encoded) -> String {
-        let factor = |factor: &Factor| {
-            let name = &self.predictors[factor.feature()];
-            match (factor, &self.encoder.scales[factor.feature()]) {
-                (Factor::Level { level, .. }, Scale::Category(levels)) => format!("{name}={}", levels[*level]),
-                (Factor::Curve { term, .. }, _) => format!("{name}{}", "'".repeat(term + 1)),
-                // A predictor may not take the place of the equation's own intercept.
-                _ if name == "intercept" => format!("`{name}`"),
-                _ => name.clone(),
-            }
-        };
+        let factor = |factor: &Factor| factor.key(self.predictors, &self.encoder.scales);
         column.factors.iter().map(factor).collect::<Vec<_>>().join(":")
     }
 

@@ -7,13 +7,7 @@ use rayon::prelude::*;
 use super::{Performance, Plan};
 use crate::data::Outcome;
 use crate::engine::{Failure, Run};
-use crate::results::guard_cell;
-
-/// Text as one cell that a spreadsheet will not run. `csv` writes only whole records, and these cells serve many.
-pub fn cell(text: &str) -> String {
-    let text = if text.parse::<f64>().is_ok() { text.into() } else { guard_cell(text) };
-    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_string() }
-}
+use crate::results::cell;
 
 impl Plan<'_> {
     pub fn predictions_csv(&self, run: &Run) -> Result<Vec<u8>, Failure> {
@@ -21,12 +15,7 @@ impl Plan<'_> {
         let (design, has_datasets) = (cohort.design_columns(), self.checked.study.datasets.len() > 1);
         let mut header = vec!["id", "partition", "scenario", "model", "outcome", "probability"];
         header.extend(design.iter().map(|(name, _)| name));
-        header.extend(
-            matches!(cohort.outcome, Outcome::TimeToEvent { .. })
-                .then_some(["time", "competing"])
-                .into_iter()
-                .flatten(),
-        );
+        header.extend(self.checked.study.has_time().then_some(["time", "competing"]).into_iter().flatten());
         header.extend(has_datasets.then_some("dataset"));
 
         // A row's own cells are the same for every model, so they are spelled once.

@@ -127,8 +127,7 @@ pub fn summaries(results: &Results) -> Vec<Summary<'_>> {
     let mut summaries = Vec::new();
     for (partition, scenarios) in &results.performance {
         for (scenario, by_model) in scenarios {
-            let threshold =
-                |name: &str| results.models.get(scenario)?.get(name)?.threshold.filter(|_| partition != "cv");
+            let threshold = |name: &str| results.threshold(partition, scenario, name);
             let models: Vec<Measured> =
                 by_model.iter().map(|(name, metrics)| Measured { name, metrics, threshold: threshold(name) }).collect();
             // The folds of `cv` had a part in the final choice, so only a choice made inside each fold may lead there.

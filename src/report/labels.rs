@@ -1,26 +1,8 @@
 //! The words that stand for names.
 
-use super::text::uncapitalised;
-use crate::results::Description;
-
-/// In the order of the tables.
-pub const DISCRIMINATION: &[(&str, &str)] = &[
-    ("auc", "AUC"),
-    ("c_index", "Harrell’s C"),
-    ("uno_c", "Uno’s C"),
-    ("average_precision", "Average precision"),
-    ("brier", "Brier score"),
-];
-pub const CALIBRATION: &[(&str, &str)] = &[("citl", "CITL"), ("slope", "Calibration slope"), ("oe_ratio", "O:E ratio")];
-pub const CLASSIFICATION: &[(&str, &str)] = &[
-    ("sensitivity", "Sensitivity"),
-    ("specificity", "Specificity"),
-    ("ppv", "PPV"),
-    ("npv", "NPV"),
-    ("accuracy", "Accuracy"),
-    ("f1", "F1 score"),
-    ("mcc", "MCC"),
-];
+use super::text::{curled, uncapitalised};
+use crate::results::{Description, GIVEN};
+use crate::words::metric_label;
 
 const BEST: &str = "Best by tuning score";
 
@@ -50,11 +32,8 @@ pub fn label(study: &Description, field: &str, name: &str) -> String {
             .or_else(|| (name == "base").then(|| "Main analysis".to_owned())),
         "partition" => partition(study, name),
         "variable" => study.variables.get(name).map(|variable| variable.label.clone()),
-        _ => {
-            let metrics = [DISCRIMINATION, CALIBRATION, CLASSIFICATION].into_iter().flatten();
-            let mut words = metrics.map(|&(key, label)| ("metric", key, label)).chain(WORDS.iter().copied());
-            words.find(|word| (word.0, word.1) == (field, name)).map(|word| word.2.to_owned())
-        }
+        "metric" if let Some(label) = metric_label(name) => Some(curled(label)),
+        _ => WORDS.iter().find(|word| (word.0, word.1) == (field, name)).map(|word| word.2.to_owned()),
     };
     found.unwrap_or_else(|| name.to_owned())
 }
@@ -83,7 +62,7 @@ fn model(study: &Description, name: &str) -> Option<String> {
 
 fn scenario(study: &Description, name: &str) -> Option<String> {
     unique(study.scenarios.iter().map(|(key, scenario)| (key, &scenario.label)), name)
-        .or_else(|| (name == "given").then(|| "Existing models".to_owned()))
+        .or_else(|| (name == GIVEN).then(|| "Existing models".to_owned()))
 }
 
 fn partition(study: &Description, name: &str) -> Option<String> {

@@ -28,6 +28,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub use checklist::{Item, State, checklist};
+pub use draw::{Anchor, Canvas, INK, MUTED, WASH};
 pub use error::Error;
 pub use escape::escape;
 pub use font::Font;
@@ -38,6 +39,9 @@ pub use templates::TEMPLATES;
 pub use write::html_head;
 
 use crate::results::Results;
+
+/// The report in each of its formats.
+pub const DOCUMENTS: [&str; 3] = ["report.html", "report.docx", "report.md"];
 
 pub struct Input<'a> {
     pub results: &'a Results,
@@ -76,11 +80,8 @@ pub fn render(input: &Input, drawn: Drawn) -> Result<Vec<(String, Vec<u8>)>, Err
 
     let title = input.results.study.title.as_deref().unwrap_or(input.study_name);
     let word = write::word(&blocks, title, &pictures).map_err(|cause| failed("report.docx", &cause))?;
-    let mut files = vec![
-        ("report.html".to_owned(), write::html(&blocks, title).into_bytes()),
-        ("report.docx".to_owned(), word),
-        ("report.md".to_owned(), write::markdown(&blocks).into_bytes()),
-    ];
+    let documents = [write::html(&blocks, title).into_bytes(), word, write::markdown(&blocks).into_bytes()];
+    let mut files = Vec::from_iter(DOCUMENTS.map(str::to_owned).into_iter().zip(documents));
     files.extend(sheets.iter().map(|(stem, sheet)| (format!("{stem}.svg"), sheet.svg.clone().into_bytes())));
     files.extend(pictures);
     for (folder, exhibits) in folders {

@@ -1,28 +1,14 @@
 //! How numbers are printed. Nothing else in the report rounds.
 
 use crate::results::{Count, Description};
+use crate::words::{fixed, rounded, thousands};
 
 pub const WITHHELD: &str = "withheld";
 pub const UNDEFINED: &str = "–";
 
-/// To a number of decimals, with a hyphen for a minus sign, and never a negative zero. A half goes away from zero, as
-/// it does by hand, whichever side of it the nearest float lies: 203 of 400 is 50.8%.
-pub fn fixed(value: f64, decimals: usize) -> String {
-    let scale = libm::exp10(decimals as f64);
-    let units = value.abs() * scale;
-    let is_half = units < 1e9 && (units.fract() - 0.5).abs() <= 1e-13 * units;
-    let value = if is_half { value + (0.25 / scale).copysign(value) } else { value };
-    let text = format!("{value:.decimals$}");
-    match text.strip_prefix('-') {
-        Some(zero) if zero.bytes().all(|byte| matches!(byte, b'0' | b'.')) => zero.to_owned(),
-        _ => text,
-    }
-}
-
 /// To a number of significant digits, with no trailing zeros, in a form that any program can read.
 pub fn significant(value: f64, digits: usize) -> String {
-    let scientific = format!("{value:.*e}", digits.max(1) - 1);
-    let rounded = scientific.parse().unwrap_or(value) + 0.0;
+    let rounded = rounded(value, digits);
     if rounded == 0.0 || (1e-5..1e15).contains(&rounded.abs()) { format!("{rounded}") } else { format!("{rounded:e}") }
 }
 
@@ -34,14 +20,8 @@ pub fn percent(share: f64, decimals: usize) -> String {
 /// A whole number, with commas between thousands.
 pub fn count(value: f64) -> String {
     let digits = fixed(value, 0);
-    let mut text = String::new();
-    for (index, digit) in digits.char_indices() {
-        if (digits.len() - index).is_multiple_of(3) && text.ends_with(|last: char| last.is_ascii_digit()) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    let (sign, whole) = digits.split_at(usize::from(digits.starts_with('-')));
+    whole.parse().map_or_else(|_| digits.clone(), |whole| format!("{sign}{}", thousands(whole)))
 }
 
 pub fn count_or_withheld(count: Count) -> String {

@@ -41,6 +41,16 @@ pub struct Description {
     pub waivers: IndexMap<String, String>,
 }
 
+impl Description {
+    pub fn is_weighted(&self) -> bool {
+        self.survey.contains_key("weight")
+    }
+
+    pub fn is_test(&self, partition: &str) -> bool {
+        self.splits.get(partition).is_some_and(|split| split.test)
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Dataset {
     pub name: String,

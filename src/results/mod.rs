@@ -19,8 +19,16 @@ pub const FORMAT_VERSION: u32 = 1;
 /// A number of participants. It is null where it is suppressed.
 pub type Count = Option<usize>;
 
-/// By scenario, then by model. Given models stand under the scenario `given`.
+/// The scenario of models that are not fitted here.
+pub const GIVEN: &str = "given";
+
+/// By scenario, then by model.
 pub type ByModel<T> = IndexMap<String, IndexMap<String, T>>;
+
+/// Scenario, model and value.
+pub fn each<T>(by_model: &ByModel<T>) -> impl Iterator<Item = (&String, &String, &T)> {
+    by_model.iter().flat_map(|(scenario, models)| models.iter().map(move |(model, value)| (scenario, model, value)))
+}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Results {
@@ -55,6 +63,13 @@ pub struct Results {
 }
 
 impl Results {
+    pub const FILE: &str = "results.json";
+
+    /// The one that holds in a partition. In cross-validation each fold has its own, so there is none.
+    pub fn threshold(&self, partition: &str, scenario: &str, model: &str) -> Option<f64> {
+        self.models.get(scenario)?.get(model)?.threshold.filter(|_| partition != "cv")
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("every key is text") + "\n"
     }

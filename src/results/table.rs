@@ -36,6 +36,13 @@ pub struct Analysis {
     pub charts: Vec<Chart>,
 }
 
+impl Analysis {
+    /// Its `rows`, and then its further tables.
+    pub fn every_table(&mut self) -> impl Iterator<Item = &mut Vec<Row>> {
+        [&mut self.rows].into_iter().chain(self.tables.values_mut())
+    }
+}
+
 /// Text for a CSV cell, with an apostrophe before whatever a spreadsheet would run as a formula.
 pub fn guard_cell(text: &str) -> Cow<'_, str> {
     if text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) {
@@ -43,4 +50,10 @@ pub fn guard_cell(text: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(text)
     }
+}
+
+/// Text as one cell that a spreadsheet will not run. `csv` writes only whole records, and these cells serve many.
+pub fn cell(text: &str) -> String {
+    let text = if text.parse::<f64>().is_ok() { text.into() } else { guard_cell(text) };
+    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_string() }
 }

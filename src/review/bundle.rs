@@ -13,10 +13,11 @@ use zip::{DateTime, ZipArchive, ZipWriter};
 
 use super::error::{Error, check_version};
 use crate::data::read::{self, sha256};
+use crate::results::Results;
 
 const VERSION: u32 = 1;
 const MANIFEST: &str = "bundle.json";
-pub const RESULTS: &str = "results.json";
+pub const RESULTS: &str = Results::FILE;
 pub const MANUSCRIPT: &str = "manuscript.yaml";
 pub const CLAIMS: &str = "claims.yaml";
 pub const TEMPLATES: &str = "templates/";

@@ -4,8 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::report::number::{self, Format, count_or_withheld as count};
 use crate::results::{ByModel, Estimate, Frozen, Partition, Results};
-use crate::stats::Metric;
-use crate::words::{list, shorten};
+use crate::words::{fixed, list, metric_label, shorten};
 
 #[derive(Clone, Copy)]
 pub enum Fact {
@@ -42,8 +41,7 @@ pub enum Fact {
 impl Fact {
     pub fn sentences(self, results: &Results, frozen: Option<&Frozen>) -> Vec<String> {
         let (study, partitions) = (&results.study, results.partitions.iter());
-        let is_test =
-            |(name, _): &(&String, &Partition)| *name == "cv" || study.splits.get(*name).is_some_and(|own| own.test);
+        let is_test = |(name, _): &(&String, &Partition)| *name == "cv" || study.is_test(name);
         let rows = |(name, own): (&String, &Partition)| {
             format!("{name}: {} rows, {} events", count(own.group.n), count(own.group.events))
         };
@@ -181,7 +179,9 @@ impl Fact {
                 format!("Deviations from the frozen plan: {}.", own.deviations.len())
             })],
             Self::Range(metric) => {
-                series(Metric::from_name(metric).map_or(metric, Metric::label), ranges(results, metric), "")
+                // A review has no glossary.
+                let label = metric_label(metric).unwrap_or(metric).replace("CITL", "Calibration in the large");
+                series(&label, ranges(results, metric), "")
             }
         }
     }
@@ -195,8 +195,7 @@ fn ranges(results: &Results, metric: &str) -> Vec<String> {
         let [least, most] = [points().reduce(f64::min)?, points().reduce(f64::max)?]
             .map(|value| Format::Fixed(3).figure(value, &results.study));
         let widest = estimates.iter().filter_map(|own| Some(own.upper? - own.lower?)).reduce(f64::max);
-        let width =
-            widest.map(|width| format!(" (intervals up to {} wide)", number::fixed(width, 3))).unwrap_or_default();
+        let width = widest.map(|width| format!(" (intervals up to {} wide)", fixed(width, 3))).unwrap_or_default();
         Some(format!("{} in {partition}{width}", if least == most { least } else { format!("{least} to {most}") }))
     };
     results.performance.iter().filter_map(range).collect()

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::bundle::{Bundle, CLAIMS, MANUSCRIPT, RESULTS, TEMPLATES, is_inside};
 use super::error::Error;
 use super::spelling::portable;
-use crate::data::read::LOCK_FILE;
+use crate::data::read::{LOCK_FILE, visible};
 use crate::plan;
+use crate::report::DOCUMENTS;
 
 /// Whose folder it is.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +34,7 @@ impl Bundle {
             gatherer.take(&folder, own, own)?;
         }
         let Some(text) = gatherer.bundle.text(&name) else { return Err(Error("there is no such file".to_owned())) };
-        for own in [RESULTS, "report.html", "report.md", "report.docx"] {
+        for own in [RESULTS].into_iter().chain(DOCUMENTS) {
             gatherer.take(outputs, own, own)?;
         }
         if !gatherer.bundle.files.contains_key(RESULTS) {
@@ -80,7 +81,7 @@ impl Gatherer {
 
     fn take_all(&mut self, folder: &Path, within: &str, endings: &[&str]) -> Result<(), Error> {
         self.refuse_link(&folder.join(within))?;
-        for path in fs::read_dir(folder.join(within)).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for path in fs::read_dir(folder.join(within)).into_iter().flat_map(visible) {
             if path.extension().is_some_and(|ending| endings.iter().any(|own| ending == *own)) {
                 let name = format!("{within}{}", path.file_name().unwrap_or_default().to_string_lossy());
                 self.take(folder, &name, &name)?;

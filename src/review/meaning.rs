@@ -6,10 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::spelling::{Speller, column, expression, portable, quoted};
-use crate::lang::{
-    Dataset, Expression, JoinKind, ModelKind, OutcomeRule, SingleCluster, Source, SplitRule, Study, Summary, Term,
-    written,
-};
+use crate::lang::{Dataset, Expression, JoinKind, ModelKind, Source, SplitRule, Study, Term, written};
 use crate::plan;
 use crate::schema::{Setting, Settings, commas};
 
@@ -113,12 +110,12 @@ impl Meaning {
     }
 }
 
-fn stated<const COUNT: usize>(facts: [(&str, Option<String>); COUNT]) -> Facts {
+fn stated<'a>(facts: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Facts {
     facts.into_iter().filter_map(|(key, text)| Some((key.to_owned(), Fact::Stated(text?)))).collect()
 }
 
-fn rules<const COUNT: usize>(rules: [(&str, Option<&Expression>); COUNT]) -> Facts {
-    stated(rules.map(|(key, rule)| (key, rule.map(expression))))
+fn rules<'a>(rules: impl IntoIterator<Item = (&'a str, Option<&'a Expression>)>) -> Facts {
+    stated(rules.into_iter().map(|(key, rule)| (key, rule.map(expression))))
 }
 
 fn lines(lines: impl IntoIterator<Item = String>) -> Facts {
@@ -142,24 +139,17 @@ fn header(study: &Study) -> Facts {
 }
 
 fn survey(study: &Study) -> Facts {
-    let own = &study.survey;
-    let rule = own.single_cluster.map(|rule| if rule == SingleCluster::Merge { "merge" } else { "certainty" });
-    let mut facts =
-        rules([("weight", own.weight.as_ref()), ("strata", own.strata.as_ref()), ("cluster", own.cluster.as_ref())]);
-    facts.extend(stated([("single_cluster", rule.map(str::to_owned))]));
+    let mut facts = rules(study.survey.rules());
+    facts.extend(stated([("single_cluster", study.survey.single_cluster_word().map(str::to_owned))]));
     facts
 }
 
 fn outcome(study: &Study) -> Facts {
-    let (mut facts, horizon) = match &study.outcome.rule {
-        OutcomeRule::Binary { positive, negative } => {
-            (rules([("positive", Some(positive)), ("negative", negative.as_ref())]), None)
-        }
-        OutcomeRule::TimeToEvent { time, event, competing, horizon } => {
-            (rules([("time", Some(time)), ("event", Some(event)), ("competing", competing.as_ref())]), Some(horizon))
-        }
-    };
-    facts.extend(stated([("name", Some(study.outcome.name.clone())), ("horizon", horizon.map(f64::to_string))]));
+    let (mut facts, horizon) = (rules(study.outcome.rules()), study.outcome.horizon());
+    facts.extend(stated([
+        ("name", Some(study.outcome.name.clone())),
+        ("horizon", horizon.as_ref().map(f64::to_string)),
+    ]));
     facts
 }
 
@@ -208,7 +198,7 @@ fn dataset(dataset: &Dataset, speller: Speller) -> Facts {
                 JoinKind::ManyToOne { on } => files.push(format!("join {file} on {}", written(&on.value))),
                 JoinKind::Summarise { on, summaries } => {
                     files.push(format!("summarise {file} on {}", written(&on.value)));
-                    files.extend(summaries.iter().map(summary));
+                    files.extend(summaries.iter().map(|summary| summary.written(expression)));
                 }
             }
         }
@@ -236,10 +226,4 @@ fn dataset(dataset: &Dataset, speller: Speller) -> Facts {
     let variables = dataset.variables.iter().map(|(name, variable)| (name, expression(&variable.expression)));
     facts.extend(variables.map(|(name, rule)| (format!("variable {name}"), Fact::Stated(rule))));
     facts
-}
-
-fn summary(summary: &Summary) -> String {
-    let named = [("", &summary.value), ("by = ", &summary.by), ("when = ", &summary.when)];
-    let arguments = named.into_iter().filter_map(|(name, rule)| Some(format!("{name}{}", expression(rule.as_ref()?))));
-    format!("{} = {}({})", written(&summary.name), format!("{:?}", summary.reducer).to_lowercase(), commas(arguments))
 }

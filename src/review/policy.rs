@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::error::{Error, check_version, from_yaml};
 use crate::analyses::ANALYSES;
 use crate::audit::{Finding, RULES};
-use crate::lang::{self, Diagnostic, Level, ModelKind, OutcomeRule, Study};
+use crate::lang::{self, Diagnostic, Level, ModelKind, Study};
 use crate::learn::learners;
 use crate::report::{self, Manuscript, State};
 use crate::results::{self, Results};
@@ -128,7 +128,7 @@ fn known<'a>(
 
 /// What to do, where a model will not report a metric. One that no study with this kind of outcome has is not asked for.
 fn lacks(study: &Study, model: &lang::Model, metric: Metric) -> Option<&'static str> {
-    let is_foreign = metric == Metric::Citl && matches!(study.outcome.rule, OutcomeRule::TimeToEvent { .. });
+    let is_foreign = metric == Metric::Citl && study.has_time();
     if metric.needs_probabilities() && !is_foreign && matches!(model.kind, ModelKind::Score(_)) {
         return Some("give its probabilities with `risk(…)`");
     }

@@ -1,6 +1,7 @@
 //! A number as a manuscript prints it.
 
 use crate::report::number;
+use crate::words::fixed;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Printed {
@@ -84,7 +85,7 @@ impl Printed {
         let text = match self.scaled(found) {
             found if found.fract() == 0.0 && self.decimals <= 0 => number::count(found),
             found if found.abs() < 1e-5 || self.decimals > 8 => number::significant(found, 6),
-            found => number::fixed(found, self.decimals.max(0) as usize + 2),
+            found => fixed(found, self.decimals.max(0) as usize + 2),
         };
         if self.is_percentage { text + "%" } else { text }
     }

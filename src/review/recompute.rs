@@ -71,15 +71,9 @@ fn messages(problems: impl IntoIterator<Item = Diagnostic>) -> Vec<String> {
     problems.into_iter().map(|problem| problem.message).collect()
 }
 
-/// In the order of the results' sources.
-fn locations(study: &Study) -> IndexSet<&str> {
-    let saved = study.saved_models().map(|path| path.value.as_str());
-    study.sources().map(|source| source.location.as_str()).chain(saved).collect()
-}
-
 /// Each source's hash by its name. Namesakes in different folders are told apart by their order.
 fn expected(study: &Study, sources: &[Source]) -> Vec<(String, String)> {
-    let locations = locations(study);
+    let locations: IndexSet<&str> = study.locations().collect();
     let mut expected = Vec::from_iter(sources.iter().map(|source| (source.name.clone(), source.sha256.clone())));
     for name in IndexSet::<&str>::from_iter(sources.iter().map(|source| source.name.as_str())) {
         let places = Vec::from_iter(locations.iter().filter(|location| file_name(location) == name));
@@ -93,7 +87,8 @@ fn expected(study: &Study, sources: &[Source]) -> Vec<(String, String)> {
 }
 
 fn refuse_absent(study: &Study, sources: &Sources) -> Result<(), Error> {
-    let mut errors = locations(study).into_iter().filter_map(|location| sources.bytes(location).err());
+    let mut errors =
+        IndexSet::<&str>::from_iter(study.locations()).into_iter().filter_map(|location| sources.bytes(location).err());
     let Some(error) = errors.find(|error| matches!(*error.cause, Cause::Absent { .. })) else { return Ok(()) };
     Err(Error(format!("{error}{}", error.hint().map(|hint| format!("; {hint}")).unwrap_or_default())))
 }

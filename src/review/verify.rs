@@ -153,7 +153,7 @@ fn findings(submission: &Submission, results: &Results) -> Vec<Finding> {
     let omitted = own.into_iter().filter(|own| results.findings.iter().all(|told| told.name != own.name));
     let mut findings: Vec<Finding> = results.findings.iter().cloned().chain(omitted).collect();
     for finding in &mut findings {
-        finding.waived = submission.study.waivers.iter().any(|waiver| waiver.finding.value == finding.name);
+        finding.waived = submission.study.waives(&finding.name);
     }
     findings.sort_by_key(|finding| finding.level);
     findings

@@ -18,7 +18,7 @@ pub use finishing::{Finishing, Predictor};
 pub use fitting::{Prepared, Summarise, Summary};
 pub use model_file::ModelFile;
 pub use planner::{
-    Choice, Entry, GIVEN, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which,
+    Choice, Entry, Learning, MOST_FITS, Planner, Population, Recipe, Reported, Selection, Setup, Tuned, Which,
     outer_folds,
 };
 pub use rows::{Development, Rows, Sample};

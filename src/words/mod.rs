@@ -1,5 +1,11 @@
 //! English that messages and reports share.
 
+mod metrics;
+mod numbers;
+
+pub use metrics::{CALIBRATION, CLASSIFICATION, DISCRIMINATION, metric_label};
+pub use numbers::{fixed, rounded};
+
 use std::fmt::Display;
 
 use indicatif::HumanCount;
@@ -41,7 +47,11 @@ pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
 
 /// "`a`, `b` or `c`".
 pub fn alternatives(names: impl IntoIterator<Item: Display>) -> String {
-    list(names.into_iter().map(|name| format!("`{name}`")).collect(), "or")
+    in_backticks(names, "or")
+}
+
+pub fn in_backticks(names: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
+    list(names.into_iter().map(|name| format!("`{name}`")).collect(), conjunction)
 }
 
 pub fn thousands(count: usize) -> String {

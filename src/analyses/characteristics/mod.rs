@@ -5,22 +5,17 @@ mod describe;
 use indexmap::{IndexMap, IndexSet};
 
 use super::shared::words::{self, when};
-use super::shared::{Fields, Grouping, predictor_sets};
+use super::shared::{BY, Fields, Grouping, VARIABLES, predictor_sets};
 use super::{Analysis, Collect};
 use crate::data::{Column, Role};
 use crate::engine::{self, Note, Ref};
 
 use crate::kernels::select;
 use crate::results::{self, Heading, Row, View};
-use crate::schema::{Declaration, Kind, Setting, Value};
+use crate::schema::{Declaration, Value};
 use crate::stats::{self};
 use crate::tasks::{self, Learning, Planner, Population, Setup};
 use describe::{Describe, Description, Source, Summary};
-
-pub(super) const BY: Setting =
-    Setting::optional("by", Kind::Column, "the variable whose levels make the groups, or else the partitions");
-pub(super) const VARIABLES: Setting =
-    Setting::optional("variables", Kind::List(&Kind::Column), "the variables to describe, or else the predictors");
 
 pub(super) const ANALYSIS: Analysis = Analysis {
     declaration: Declaration {
@@ -70,7 +65,7 @@ fn plan<'a>(
         "Continuous variables are given by their mean, standard deviation, median and quartiles, and categories by their \
          count and their percentage of the known values.",
         when(
-            words::is_weighted(base.study),
+            base.study.is_weighted(),
             "Each is given both with and without the weights; counts are always unweighted.",
         ),
     ]);
@@ -100,7 +95,7 @@ fn plan<'a>(
 }
 
 fn summaries(population: Population) -> usize {
-    1 + usize::from(words::is_weighted(population.study))
+    1 + usize::from(population.study.is_weighted())
 }
 
 fn describe<'a>(
@@ -125,7 +120,9 @@ fn describe<'a>(
             Source::Any(planner.graph.constant(format!("the predictors of {} in {place}", setup.label), frame))
         }
     };
-    let weight = words::is_weighted(base.study)
+    let weight = base
+        .study
+        .is_weighted()
         .then(|| planner.graph.constant(format!("the weights of {place}"), select(&base.cohort.weight, rows)));
     let seconds = (rows.len() * features.len() * summaries(base)) as f64 * 6e-8;
     let note =
@@ -160,8 +157,7 @@ fn opening_rows(base: Population, grouping: &Grouping, starts: &[Row], blind: bo
             .with("label", outcome.label.as_deref().unwrap_or(&outcome.name));
         let row = row.with("statistic", if base.study.has_time() { "events (risk at the horizon)" } else { "cases" });
         let risk = |weight: &[f64]| stats::prevalence(&subjects.outcome, weight);
-        let risks =
-            [risk(&vec![1.0; rows.len()]), words::is_weighted(base.study).then(|| risk(&subjects.weight)).flatten()];
+        let risks = [risk(&vec![1.0; rows.len()]), base.study.is_weighted().then(|| risk(&subjects.weight)).flatten()];
         outcomes.push(shares(row.counts(base.cohort, rows), risks));
     }
     sizes.into_iter().chain(outcomes).collect()
@@ -226,7 +222,7 @@ fn view(grouping: &Grouping, prefix: &str, base: Population) -> View {
         format!("{{{prefix}mean:m}}"),
         format!("{{{prefix}median:m}} ({{{prefix}lower_quartile:m}} to {{{prefix}upper_quartile:m}})"),
     ];
-    let weighting = if prefix.is_empty() { when(words::is_weighted(base.study), ", unweighted") } else { ", weighted" };
+    let weighting = if prefix.is_empty() { when(base.study.is_weighted(), ", unweighted") } else { ", weighted" };
     View {
         caption: format!("Characteristics of the participants in {}{weighting}", grouping.words),
         keys: vec![Heading::new("Characteristic", "{label}"), Heading::new("", "{statistic}")],

@@ -3,9 +3,9 @@
 use crate::analyses::shared::words::{self, when};
 use crate::analyses::shared::{interval, interval_chart, varying};
 use crate::lang::Study;
-use crate::results::{self, Chart, Heading, Row, View};
+use crate::results::{self, Chart, GIVEN, Heading, Row, View};
 use crate::schema::{Settings, Value};
-use crate::tasks::{Entry, GIVEN};
+use crate::tasks::Entry;
 use crate::words::list;
 
 pub fn present(rows: Vec<Row>, settings: &Settings, study: &Study, method: String) -> results::Analysis {

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::shared::domains::Domain;
 use super::shared::words::{self, when};
-use super::shared::{Fields, MODELS, SCENARIO, fit_row, fitted_entries, model_names};
+use super::shared::{Fields, MODELS, SCENARIO, entry_row, fitted_entries, model_names};
 use super::{Analysis, Collect, Request};
 use crate::data::Role;
 use crate::engine::Note;
@@ -67,7 +67,7 @@ fn plan<'a>(
     Ok(Box::new(move |run| {
         let (mut rows, mut pooled) = (Vec::new(), Vec::new());
         for ((entry, name), assessed) in entries.iter().zip(&names).zip(&planned) {
-            let start = fit_row(entry, name, run)?.with("by", by);
+            let start = entry_row("fit", entry, name, run)?.with("by", by);
             let mut by_metric: IndexMap<Metric, Vec<_>> = IndexMap::new();
             for (Centre { level, rows: members, .. }, &metrics) in centres.iter().zip(assessed) {
                 let row = start.clone().with("level", level.as_str()).counts(base.cohort, members);

@@ -5,6 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::analyses::shared::{Fields, counted_keys, interval, interval_chart, varying};
 use crate::results::{self, Chart, Heading, Row, View};
 use crate::stats::Metric;
+use crate::words::metric_label;
 
 /// One metric's groups, each model's followed by its pooled value and its prediction interval.
 fn forest(rows: &[Row], pooled: &[Row], metric: Metric) -> Vec<Row> {
@@ -29,11 +30,10 @@ pub fn present(rows: Vec<Row>, pooled: Vec<Row>, label: &str, method: String) ->
     let mut tables = IndexMap::from([("main".to_owned(), main.cloned().collect())]);
     let chart = |(metric, reference): (Metric, _)| {
         tables.insert(metric.name().to_owned(), forest(&rows, &pooled, metric));
-        let caption = format!(
-            "{} in each group by “{label}” when it was left out, with 95% confidence intervals",
-            metric.label()
-        );
-        let chart = interval_chart(&caption, "{level}", metric.label(), reference);
+        let measure = metric_label(metric.name()).unwrap_or_default();
+        let caption =
+            format!("{measure} in each group by “{label}” when it was left out, with 95% confidence intervals");
+        let chart = interval_chart(&caption, "{level}", measure, reference);
         Chart { table: Some(metric.name().to_owned()), panel: section.clone(), ..chart }
     };
     let charts = shown.map(chart).to_vec();

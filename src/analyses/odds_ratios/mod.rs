@@ -16,6 +16,7 @@ use crate::results::{self, Axis, Chart, Heading, Mark, Row, View};
 use crate::schema::{Declaration, Fallback, Kind, Setting};
 use crate::stats::Resampling;
 use crate::tasks::{self, Observed, Planner, Setup};
+use crate::words::rounded;
 use regress::{Contrast, Regress};
 
 pub const ANALYSIS: Analysis = Analysis {
@@ -104,13 +105,12 @@ fn named(contrast: &Contrast, setup: &Setup, scales: &[Scale], labels: &IndexMap
         (Factor::Level { level, .. }, Scale::Category(levels)) => Some((levels[*level].as_str(), levels[0].as_str())),
         _ => None,
     };
-    let term =
-        |factor: &Factor| levels(factor).map_or(name(factor).clone(), |(level, _)| format!("{}={level}", name(factor)));
+    let term = |factor: &Factor| factor.key(&setup.predictors, scales);
     let label = |factor: &Factor| {
         let label = &labels[name(factor)];
         match (levels(factor), contrast.between) {
             (Some((level, reference)), _) => format!("{label}: {level} against {reference}"),
-            (_, Some([low, high])) => format!("{label}: {} against {}", words::rounded(high), words::rounded(low)),
+            (_, Some([low, high])) => format!("{label}: {} against {}", rounded(high, 4), rounded(low, 4)),
             _ => label.clone(),
         }
     };

@@ -190,7 +190,7 @@ fn method(settings: &Settings, planner: &Planner, entries: &[Entry]) -> String {
         words::entries(study, entries),
         counted(settings.whole("explain"), "participant"),
         counted(settings.whole("background"), "participant"),
-        when(words::is_weighted(study), " by weight"),
+        when(study.is_weighted(), " by weight"),
         counted(settings.whole("permutations"), "random order"),
         if settings.whole("permutations") == 1 { "was" } else { "were" },
     );

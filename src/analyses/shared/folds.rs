@@ -1,14 +1,14 @@
 //! Repeated cross-validation within the fit partition.
 
 use super::{Fields, Spread, words};
-use crate::data::Role;
-use crate::engine::{Failure, Run};
+use crate::data::{Cohort, Partition, Role};
 use crate::lang::Diagnostic;
+use crate::learn::Subjects;
 use crate::learn::folds::units;
 use crate::results::{Heading, Row};
 use crate::schema::{Fallback, Kind, Setting, Settings};
 use crate::stats::Undefined;
-use crate::tasks::{self, Chosen, Entry, Learning, Planner, Selection};
+use crate::tasks::{self, Entry, Learning, Planner, Selection};
 
 pub const FOLDS: Setting = Setting::new("folds", Kind::Whole(2, 1000), Fallback::Number(5.0), "the number of folds");
 pub const REPEATS: Setting =
@@ -22,21 +22,19 @@ pub fn plan(
 ) -> Result<Vec<(Selection, Selection)>, Diagnostic> {
     let (folds, repeats, base) = (settings.whole("folds"), settings.whole("repeats"), planner.base);
     planner.allow(entries, folds * repeats)?;
-    let rows = base.partition(Role::Fit).map_or(&[][..], |partition| &partition.rows);
-    if units(&tasks::subjects(base.cohort, rows)).1 < folds {
-        let message = format!("the fit partition has too few participants for {folds} folds");
-        return Err(Diagnostic::error(None, message).hint("use fewer `folds`"));
-    }
+    foldable(base.cohort, base.partition(Role::Fit).expect("the entries are fitted"), "fit", folds)?;
     let whole = Learning::whole(base).fit;
     Ok((0..repeats).flat_map(|repeat| whole.folds("outer", folds, repeat)).collect())
 }
 
-/// The fields that start an entry's rows.
-pub fn row(entry: &Entry, model: &Chosen<String>, run: &Run) -> Result<Row, Failure> {
-    Ok(Row::new()
-        .with("partition", "cv")
-        .with("scenario", entry.scenario.as_str())
-        .with("model", model.get(run)?.as_str()))
+/// A partition's subjects, if they are enough for so many folds.
+pub fn foldable(cohort: &Cohort, partition: &Partition, name: &str, folds: usize) -> Result<Subjects, Diagnostic> {
+    let subjects = tasks::subjects(cohort, &partition.rows);
+    if units(&subjects).1 < folds {
+        let message = format!("the partition `{name}` has too few participants for {folds} folds");
+        return Err(Diagnostic::error(None, message).hint("use fewer `folds`"));
+    }
+    Ok(subjects)
 }
 
 /// Adds the mean and SD over the folds in which a value is defined, and how many those are.

@@ -76,9 +76,10 @@ pub fn model_names(planner: &mut Planner, entries: &[Entry]) -> Vec<Chosen<Strin
     entries.iter().map(name).collect()
 }
 
-/// The fields that start the rows about an entry's own fit rows.
-pub fn fit_row(entry: &Entry, model: &Chosen<String>, run: &Run) -> Result<Row, Failure> {
-    Ok(super::folds::row(entry, model, run)?.with("partition", "fit"))
+/// The fields that start an entry's rows.
+pub fn entry_row(partition: &str, entry: &Entry, model: &Chosen<String>, run: &Run) -> Result<Row, Failure> {
+    let row = Row::new().with("partition", partition).with("scenario", entry.scenario.as_str());
+    Ok(row.with("model", model.get(run)?.as_str()))
 }
 
 /// A model in a reported partition.
@@ -114,8 +115,7 @@ impl<'a> Assessed<'a> {
 
     /// The fields that start each of its rows.
     pub fn row(&self, run: &Run) -> Result<Row, Failure> {
-        let row = Row::new().with("partition", self.reported.name).with("scenario", self.entry.scenario.as_str());
-        Ok(row.with("model", self.model.get(run)?.as_str()))
+        entry_row(self.reported.name, &self.entry, &self.model, run)
     }
 
     /// With its `n` and `events`.

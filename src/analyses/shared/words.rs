@@ -42,10 +42,6 @@ pub fn is_simple(study: &Study) -> bool {
     !study.has_design() && !study.has_persons()
 }
 
-pub fn is_weighted(study: &Study) -> bool {
-    study.survey.weight.is_some()
-}
-
 /// Such as "1,000 Rao–Wu bootstrap replicates".
 pub fn replicates(study: &Study) -> String {
     counted(
@@ -82,11 +78,6 @@ pub fn origin(study: &Study, entries: &[Entry]) -> String {
             "The best model is the one with the best tuning score, which the test data do not affect.",
         ),
     ])
-}
-
-/// To four significant digits.
-pub fn rounded(value: f64) -> f64 {
-    format!("{value:.3e}").parse().unwrap_or(value)
 }
 
 pub fn when(condition: bool, sentence: &str) -> &str {

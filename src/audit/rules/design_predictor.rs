@@ -23,18 +23,13 @@ fn check(study: &Study) -> Vec<Concern> {
     let mut design = IndexMap::new();
     for dataset in &study.datasets {
         for (role, key) in [("the `id`", &dataset.id), ("the `person`", &dataset.person)] {
-            design.extend(key.as_ref().map(|key| (key.value.as_str(), (role, key.span))));
+            design.extend(key.as_ref().map(|key| (key.value.as_str(), (role.to_owned(), key.span))));
         }
     }
-    let survey = &study.survey;
-    let settings = [
-        ("the survey's `weight`", &survey.weight),
-        ("the survey's `strata`", &survey.strata),
-        ("the survey's `cluster`", &survey.cluster),
-    ];
-    for (role, expression) in settings {
-        let sites = expression.iter().flat_map(|expression| sites(study, Site::new(expression), values));
-        design.extend(sites.filter_map(|site| Some((site.name()?, (role, site.expression.span)))));
+    for (setting, expression) in study.survey.rules() {
+        let role = format!("the survey's `{setting}`");
+        let sites = expression.into_iter().flat_map(|expression| sites(study, Site::new(expression), values));
+        design.extend(sites.filter_map(|site| Some((site.expression.name()?, (role.clone(), site.expression.span)))));
     }
     let concern = |(name, expression)| {
         let behind = study.names_behind([expression]);
@@ -44,12 +39,12 @@ fn check(study: &Study) -> Vec<Concern> {
             design.iter().find(|(column, _)| columns.contains(&study.column_identity(column)))
         };
         let exact = behind.iter().find_map(|column| design.get_key_value(column.as_str()));
-        let (column, &(role, span)) = exact.or_else(respelled)?;
+        let (column, (role, span)) = exact.or_else(respelled)?;
         let message = match name == *column {
             true => format!("the predictor `{name}` gives {role}"),
             false => format!("the predictor `{name}` derives from `{column}`, which gives {role}"),
         };
-        Some(Concern::new(name, expression.span, message).related(span, role).hint("leave it out of the scenario"))
+        Some(Concern::new(name, expression.span, message).related(*span, role).hint("leave it out of the scenario"))
     };
     predictors(study).filter_map(concern).collect()
 }

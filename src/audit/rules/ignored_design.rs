@@ -2,7 +2,7 @@ use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::names;
 use crate::lang::Level;
-use crate::words::list;
+use crate::words::alternatives;
 
 pub const RULE: Rule = Rule {
     name: "ignored_design",
@@ -35,7 +35,7 @@ fn check(data: &Data) -> Vec<Concern> {
     let mut concerns = Vec::new();
     if let Some((_, (file, _))) = unused.first() {
         let columns = names(unused.iter().map(|(_, (_, column))| column));
-        let lacking = list(unused.iter().map(|(setting, _)| format!("`{setting}`")).collect(), "or");
+        let lacking = alternatives(unused.iter().map(|(setting, _)| setting));
         let lines: Vec<String> = unused.iter().map(|(setting, (_, column))| format!("{setting} = {column}")).collect();
         let message = format!("the data have {columns} for a survey design, but the study sets no {lacking}");
         concerns

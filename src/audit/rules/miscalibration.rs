@@ -2,7 +2,8 @@ use crate::audit::evidence::Fits;
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::audit::wording::model;
 use crate::lang::Level;
-use crate::results::Estimate;
+use crate::results::{Estimate, each};
+use crate::words::fixed;
 
 pub const RULE: Rule = Rule {
     name: "miscalibration",
@@ -19,10 +20,7 @@ pub const RULE: Rule = Rule {
 fn check(fits: &Fits) -> Vec<Concern> {
     let mut concerns = Vec::new();
     for (partition, scenarios) in &fits.results.performance {
-        for (scenario, name, metrics) in scenarios
-            .iter()
-            .flat_map(|(scenario, models)| models.iter().map(move |(name, metrics)| (scenario, name, metrics)))
-        {
+        for (scenario, name, metrics) in each(scenarios) {
             let measures = [("slope", "a calibration slope"), ("oe_ratio", "an O:E ratio")];
             let faults: Vec<String> = measures
                 .iter()
@@ -45,6 +43,6 @@ fn check(fits: &Fits) -> Vec<Concern> {
 fn off(measure: &Estimate) -> Option<String> {
     let (estimate, lower, upper) = (measure.estimate?, measure.lower?, measure.upper?);
     let is_off = !(0.8..=1.25).contains(&estimate) && !(lower..=upper).contains(&1.0);
-    let shown = |value: f64| format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0);
-    is_off.then(|| format!("{} ({} to {})", shown(estimate), shown(lower), shown(upper)))
+
+    is_off.then(|| format!("{} ({} to {})", fixed(estimate, 2), fixed(lower, 2), fixed(upper, 2)))
 }

@@ -1,7 +1,6 @@
 use crate::audit::rule::{Check, Concern, Rule};
 use crate::lang::{Level, Study};
-use crate::learn::learners::traits;
-use crate::schema::Value;
+use crate::learn::learners::{is_calibrated, traits};
 
 pub const RULE: Rule = Rule {
     name: "uncalibrated_resampling",
@@ -19,9 +18,10 @@ pub const RULE: Rule = Rule {
 fn check(study: &Study) -> Vec<Concern> {
     let mut concerns = Vec::new();
     for (name, model, call) in study.learners() {
-        let calibrated = model.procedure.get("calibrate").and_then(Value::call).is_some_and(|call| call.name != "none");
-        // A learner that gives no probabilities is always calibrated.
-        if !calibrated && call.candidates().iter().map(traits).any(|traits| traits.rebalances && traits.probabilities) {
+        let candidates = call.candidates();
+        if candidates.iter().any(|candidate| traits(candidate).rebalances)
+            && !is_calibrated(&candidates, &model.procedure)
+        {
             let message =
                 format!("`{name}` learns from rebalanced classes and is not calibrated, so its risks are too high");
             concerns

@@ -17,7 +17,7 @@ use crate::data::Column;
 use crate::data::read::{self, Sheet};
 use crate::lang::folded;
 use crate::learn::Frame;
-use crate::plan::cell;
+use crate::results::cell;
 use crate::stats::Predictions;
 use crate::tasks::ModelFile;
 use inputs::Inputs;

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::fault::{Fault, Result};
 use crate::cli::terminal::tell;
+use crate::report::DOCUMENTS;
+use crate::results::Results;
 
 const LEDGER: &str = ".prespec-outputs.json";
 const LOCK: &str = ".prespec-outputs.lock";
@@ -79,9 +81,7 @@ impl Folder {
             .collect::<Result<_>>()?;
         folder.outdated = retired.into_iter().flatten().collect();
         // These stand in every run's way, so say so before any work is done.
-        ["results.json", "report.html", "report.docx", "report.md"]
-            .into_iter()
-            .try_for_each(|path| folder.must_be_free(path))?;
+        [Results::FILE].into_iter().chain(DOCUMENTS).try_for_each(|path| folder.must_be_free(path))?;
         Ok(folder)
     }
 

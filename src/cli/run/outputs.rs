@@ -9,15 +9,12 @@ use crate::cli::study_file::StudyFile;
 use crate::engine::Run;
 use crate::plan::Plan;
 use crate::report::{self, Manuscript};
-use crate::results::Results;
+use crate::results::{Results, each};
 
 pub fn data_files(plan: &Plan, run: &Run, results: &Results, folder: &Folder) -> Result<Vec<Output>> {
-    let models = results
-        .models
-        .iter()
-        .flat_map(|(scenario, models)| models.iter().map(move |(name, model)| (scenario, name, model)));
-    let exported: Vec<_> =
-        models.filter_map(|(scenario, name, model)| Some((scenario, name, model.file.clone()?))).collect();
+    let exported: Vec<_> = each(&results.models)
+        .filter_map(|(scenario, name, model)| Some((scenario, name, model.file.clone()?)))
+        .collect();
     let export = |(scenario, name, path): (&String, &String, String)| {
         // A model may be hundreds of megabytes, so an unchanged one is not even loaded.
         let origin = plan.export_origin(run, scenario, name)?;
@@ -52,5 +49,5 @@ pub fn reports(
         folder.last(png).filter(|_| last_svg == svg.as_bytes())
     };
     let rendered = report::render(&input, &drawn)?.into_iter().map(|(path, bytes)| Output::new(path, bytes));
-    Ok([Output::new("results.json", results.to_json().into_bytes())].into_iter().chain(rendered.rev()).collect())
+    Ok([Output::new(Results::FILE, results.to_json().into_bytes())].into_iter().chain(rendered.rev()).collect())
 }

@@ -13,6 +13,7 @@ use crate::cli::fault::Result;
 use crate::cli::files::{locate, stamps};
 use crate::cli::study_file::StudyFile;
 use crate::cli::terminal::tell;
+use crate::data::read::visible;
 
 const PAUSE: Duration = Duration::from_millis(150);
 
@@ -41,9 +42,9 @@ pub fn repeat(which: &Which, run: impl Fn() -> Result<()>) -> Result<()> {
 
 fn inputs(file: &StudyFile) -> Vec<PathBuf> {
     let Ok(study) = file.compile() else { return Vec::new() };
-    let named = study.saved_models().chain(&study.manuscript).map(|path| &path.value);
-    let named = named.chain(study.sources().map(|source| &source.location)).map(|path| file.beside(path));
+    let manuscript = study.manuscript.as_ref().map(|path| path.value.as_str());
+    let named = study.locations().chain(manuscript).map(|path| file.beside(path));
     let folder = file.beside("templates");
-    let templates = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let templates = fs::read_dir(&folder).into_iter().flat_map(visible);
     named.chain(templates).chain([folder]).collect()
 }

@@ -28,7 +28,7 @@ pub fn eligible(study: &Study, table: &Table, flow: &mut Flow) -> Result<Vec<u32
             0
         };
         flow.steps.push(Step {
-            label: criterion.label.clone().unwrap_or_else(|| condition.to_string()),
+            label: criterion.title(),
             removed: removed.len(),
             unknown,
             remaining: kept.len(),

@@ -20,7 +20,7 @@ pub(super) use guard::check_classes;
 
 use super::{Demand, Fitted, Learner, Result, Training, Traits};
 use crate::kernels::Matrix;
-use crate::schema::{Call, Declaration};
+use crate::schema::{Call, Declaration, Settings};
 use crate::stats::regression::Equation;
 
 /// A call that reaches these functions has been checked against the declarations.
@@ -124,4 +124,9 @@ learners! {
     "naive_bayes" => NaiveBayes(naive_bayes::NaiveBayes),
     "tree" => Tree(tree::Tree),
     "easy_ensemble" => EasyEnsemble(easy_ensemble::EasyEnsemble),
+}
+
+/// Whether the procedure calibrates these candidates. A learner that gives no probability is always calibrated.
+pub fn is_calibrated(candidates: &[Call], procedure: &Settings) -> bool {
+    procedure.call("calibrate").name != "none" || candidates.iter().any(|candidate| !traits(candidate).probabilities)
 }

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::saved::of_saved;
+use crate::analyses::sample_size::width;
 use crate::data::{Cohort, Role};
 use crate::lang::{Diagnostic, Model, ModelKind, Study, Term};
 use crate::learn::Scale;
@@ -63,10 +64,7 @@ fn of_predictors(study: &Study, cohort: &Cohort, rows: &[u32]) -> Vec<Diagnostic
         }
         for term in &scenario.terms {
             if let Term::Interaction(first, second) = term {
-                let width = |name: &String| {
-                    feature(&cohort.columns[name], rows).scale.levels().map_or(1, |levels| levels.saturating_sub(1))
-                };
-                let columns = width(first) * width(second);
+                let columns = width(&cohort.columns[first], rows) * width(&cohort.columns[second], rows);
                 if columns > MOST_LEVELS {
                     let message = format!(
                         "the interaction of `{first}` and `{second}` has {columns} coefficients, and may have {MOST_LEVELS}"

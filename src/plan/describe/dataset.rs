@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{label, rules};
+use super::label;
 use crate::data::read::file_name;
 use crate::lang::{self, JoinKind, written};
 use crate::results;
@@ -41,7 +41,8 @@ pub fn dataset(dataset: &lang::Dataset) -> results::Dataset {
                 Some(format!("{} was joined many to one on {}.", file(&join.source), on.value))
             }
             JoinKind::Summarise { on, summaries } => {
-                let summaries: Vec<String> = summaries.iter().map(summary).collect();
+                let summaries: Vec<String> =
+                    summaries.iter().map(|summary| summary.written(ToString::to_string)).collect();
                 Some(format!(
                     "{} was reduced to one row for each {}: {}.",
                     file(&join.source),
@@ -91,20 +92,4 @@ pub fn dataset(dataset: &lang::Dataset) -> results::Dataset {
         person: dataset.person.as_ref().map(|person| person.value.clone()),
         preparation: sentences.into_iter().collect(),
     }
-}
-
-fn summary(summary: &lang::Summary) -> String {
-    let named = rules([("by", summary.by.as_ref()), ("when", summary.when.as_ref())]);
-    let arguments: Vec<String> = summary
-        .value
-        .iter()
-        .map(ToString::to_string)
-        .chain(named.iter().map(|(name, rule)| format!("{name} = {rule}")))
-        .collect();
-    format!(
-        "{} = {}({})",
-        written(&summary.name),
-        format!("{:?}", summary.reducer).to_lowercase(),
-        arguments.join(", ")
-    )
 }

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Checked, has_best};
 use crate::data::read::file_name;
-use crate::lang::{self, Expression, ModelKind, OutcomeRule, SingleCluster, SplitRule, Study, Term};
+use crate::lang::{self, Expression, ModelKind, SplitRule, Study, Term};
 use crate::learn::learners;
 use crate::results::{self, Description};
 use crate::tasks::{Reported, outer_folds};
@@ -17,9 +17,10 @@ use crate::tasks::{Reported, outer_folds};
 pub fn study(checked: &Checked, reported: &[Reported]) -> Description {
     let study = &checked.study;
     let is_cross_validated = reported.iter().any(Reported::is_cross_validated) && study.learners().next().is_some();
-    let criterion = |criterion: &lang::Criterion| {
-        let rule = criterion.condition.to_string();
-        results::Criterion { include: criterion.include, label: label(&rule, &criterion.label), rule }
+    let criterion = |criterion: &lang::Criterion| results::Criterion {
+        include: criterion.include,
+        label: criterion.title(),
+        rule: criterion.condition.to_string(),
     };
     let variant = |(name, variant): (&String, &lang::Variant)| {
         (name.clone(), results::Variant { label: label(name, &variant.label), changes: Vec::new() })
@@ -54,7 +55,7 @@ fn label(name: &str, label: &Option<String>) -> String {
     label.as_deref().unwrap_or(name).to_owned()
 }
 
-fn rules<const COUNT: usize>(named: [(&str, Option<&Expression>); COUNT]) -> IndexMap<String, String> {
+fn rules<'a>(named: impl IntoIterator<Item = (&'a str, Option<&'a Expression>)>) -> IndexMap<String, String> {
     named.into_iter().filter_map(|(name, rule)| Some((name.to_owned(), rule?.to_string()))).collect()
 }
 
@@ -71,25 +72,13 @@ fn variables(checked: &Checked) -> IndexMap<String, results::Rule> {
 }
 
 fn outcome(outcome: &lang::Outcome) -> results::Outcome {
-    let (rules, horizon) = match &outcome.rule {
-        OutcomeRule::Binary { positive, negative } => {
-            (rules([("positive", Some(positive)), ("negative", negative.as_ref())]), None)
-        }
-        OutcomeRule::TimeToEvent { time, event, competing, horizon } => {
-            (rules([("time", Some(time)), ("event", Some(event)), ("competing", competing.as_ref())]), Some(*horizon))
-        }
-    };
+    let (rules, horizon) = (rules(outcome.rules()), outcome.horizon());
     results::Outcome { name: outcome.name.clone(), label: label(&outcome.name, &outcome.label), rules, horizon }
 }
 
 fn survey(survey: &lang::Survey) -> IndexMap<String, String> {
-    let mut rules = rules([
-        ("weight", survey.weight.as_ref()),
-        ("strata", survey.strata.as_ref()),
-        ("cluster", survey.cluster.as_ref()),
-    ]);
-    let rule = survey.single_cluster.map(|rule| if rule == SingleCluster::Merge { "merge" } else { "certainty" });
-    rules.extend(rule.map(|rule| ("single_cluster".to_owned(), rule.to_owned())));
+    let mut rules = rules(survey.rules());
+    rules.extend(survey.single_cluster_word().map(|rule| ("single_cluster".to_owned(), rule.to_owned())));
     rules
 }
 

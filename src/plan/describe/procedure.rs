@@ -5,19 +5,18 @@ use indexmap::IndexMap;
 use crate::lang::{Model, ModelKind, Study, Term};
 use crate::learn::learners;
 use crate::schema::{Call, Settings, Value};
-use crate::stats::Metric;
+use crate::words::metric_label;
 
 /// `is_scored` says that the model was cross-validated, to tune it or to find the best model.
 pub fn sentences(study: &Study, model: &Model, is_scored: bool) -> IndexMap<String, String> {
     let procedure = &model.procedure;
     let mut stages = Vec::new();
     if let ModelKind::Learner(learner) = &model.kind {
-        let traits = learners::traits(learner);
         stages.push(("impute", imputation(procedure.call("impute"))));
         stages.push(("encode", ENCODING.to_owned()));
         stages.extend(procedure.get("select").map(|steps| ("select", selection(study, steps))));
         stages.extend(is_scored.then(|| ("tuning", tuning(study, &procedure.call("tuning").settings))));
-        let is_calibrated = procedure.call("calibrate").name != "none" || !traits.probabilities;
+        let is_calibrated = learners::is_calibrated(&learner.candidates(), procedure);
         stages.push(("calibrate", calibration(study, procedure, is_calibrated)));
     }
     stages.extend(procedure.get("threshold").map(|rule| ("threshold", threshold(study, procedure, rule))));
@@ -75,7 +74,7 @@ fn selection(study: &Study, steps: &Value) -> String {
 }
 
 fn tuning(study: &Study, settings: &Settings) -> String {
-    let metric = Metric::from_name(settings.text("metric")).map_or("", |metric| metric.label());
+    let metric = metric_label(settings.text("metric")).unwrap_or_default();
     let repeats = match settings.whole("repeats") {
         1 => String::new(),
         repeats => format!(", repeated {repeats} times"),
@@ -90,7 +89,7 @@ fn tuning(study: &Study, settings: &Settings) -> String {
 }
 
 fn weighted(study: &Study) -> &'static str {
-    if study.survey.weight.is_some() { "weighted " } else { "" }
+    if study.is_weighted() { "weighted " } else { "" }
 }
 
 fn held_out(study: &Study, procedure: &Settings) -> String {

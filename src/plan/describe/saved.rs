@@ -2,10 +2,9 @@
 
 use indexmap::IndexMap;
 
-use crate::analyses;
 use crate::learn::Filler;
 use crate::tasks::ModelFile;
-use crate::words::list;
+use crate::words::{list, rounded};
 
 /// What the model is, as a noun phrase for the methods section.
 pub fn method(name: &str, file: &ModelFile) -> String {
@@ -24,7 +23,7 @@ pub fn sentences(file: &ModelFile) -> IndexMap<String, String> {
     };
     let impute = format!("A missing predictor was replaced by {filler} on which the existing model was developed.");
     let threshold = file.about.finish.threshold.map(|threshold| {
-        let rounded = analyses::rounded(threshold);
+        let rounded = rounded(threshold, 4);
         format!(
             "A participant was classed as positive when their predicted risk was at or above {rounded}, \
              the threshold that came with the existing model."

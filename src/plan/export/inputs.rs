@@ -32,8 +32,8 @@ pub fn describe(checked: &Checked, predictors: &[String]) -> Vec<Input> {
                 None => rules.push(rule),
             }
         }
-        let is_named = matches!(expression.node, Node::Column(_) | Node::Variable(_));
-        let formula = substituted(expression.clone(), |_| None).filter(|_| !is_named);
+
+        let formula = substituted(expression.clone(), |_| None).filter(|_| expression.name().is_none());
         Input {
             name: name.clone(),
             label: checked.labels.get(name).unwrap_or(name).clone(),

@@ -4,7 +4,7 @@ mod inputs;
 
 use super::Plan;
 use crate::engine::{FINGERPRINT, Failure, Ref, Run};
-use crate::lang::{Criterion, OutcomeRule};
+use crate::lang::OutcomeRule;
 use crate::learn::Fit;
 use crate::tasks::ModelFile;
 use crate::tasks::model_file::{About, FollowUp, Named};
@@ -37,8 +37,7 @@ impl Plan<'_> {
                 Some(FollowUp { horizon: *horizon, time: self.checked.labels.get(&rule).cloned().unwrap_or(rule) })
             }
         };
-        let criterion =
-            |line: &Criterion| (line.include, line.label.clone().unwrap_or_else(|| line.condition.to_string()));
+
         let about = About {
             written_by: env!("CARGO_PKG_VERSION").to_owned(),
             study: study.title.clone(),
@@ -46,7 +45,7 @@ impl Plan<'_> {
             model: named(name, &study.models[name].label),
             outcome: named(&study.outcome.name, &study.outcome.label),
             follow_up,
-            criteria: study.cohort.iter().map(criterion).collect(),
+            criteria: study.cohort.iter().map(|line| (line.include, line.title())).collect(),
             ids: study.datasets.iter().filter_map(|dataset| Some(dataset.id.as_ref()?.value.clone())).collect(),
             predictors: inputs::describe(self.checked, &setup.predictors),
             finish: predictor.finishing.get(run)?,

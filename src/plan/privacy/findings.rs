@@ -27,7 +27,8 @@ pub fn visit(findings: &mut [Finding], censor: &mut Censor) {
         let words = pieces.iter().step_by(2).copied().collect::<String>().replace(&bound, "");
         let is_of_withheld = names.iter().any(|&name| dimensions.contains(&Dimension::Column(name.to_owned())));
         // A variable's level stands in quotation marks, and may be a rare one.
-        let has_figures = words.contains(|c: char| c.is_ascii_digit()) || (is_of_withheld && words.contains('"'));
+        let has_figures =
+            words.contains(|letter: char| letter.is_ascii_digit()) || (is_of_withheld && words.contains('"'));
         let is_of_flow = OF_THE_FLOW.contains(&rule.name);
         // A variant's figures may differ from the base study's by a few.
         if has_figures && (in_sizes || is_of_withheld || (in_flow && is_of_flow) || finding.variant.is_some()) {

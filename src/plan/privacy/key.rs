@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::analyses::MISSING_LEVELS;
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dimension {
     /// No part of the cohort, such as the rows of a file.
@@ -20,7 +22,7 @@ pub enum Dimension {
 }
 
 /// The level of a column's missing values.
-pub const MISSING: &str = "missing";
+pub const MISSING: &str = MISSING_LEVELS[0];
 
 /// The rows that have each of these levels. With none, it is the cohort.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]

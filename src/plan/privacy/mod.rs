@@ -38,7 +38,7 @@ pub fn suppress(results: &mut Results) {
     }
     // A field that starts with an underscore was stated for this module alone.
     for (.., analysis) in analyses(&mut results.characteristics, &mut results.analyses) {
-        let rows = [&mut analysis.rows].into_iter().chain(analysis.tables.values_mut()).flatten();
+        let rows = analysis.every_table().flatten();
         rows.for_each(|row| row.retain(|field, _| !field.starts_with('_')));
     }
 }
@@ -61,8 +61,10 @@ fn withhold(results: &mut Results, censor: &mut Censor) {
 
 /// The rows that a description divides by a column. A blind run leaves the test partitions out.
 fn scope(results: &Results) -> (Key, usize) {
-    let is_test = |name: &str| results.study.splits.get(name).is_some_and(|split| split.test);
-    let seen = results.partitions.iter().filter(|(name, _)| *name != "cv" && !(results.study.blind && is_test(name)));
+    let seen = results
+        .partitions
+        .iter()
+        .filter(|(name, _)| *name != "cv" && !(results.study.blind && results.study.is_test(name)));
     let n: usize = seen.filter_map(|(_, partition)| partition.group.n).sum();
     (
         if Some(n) == results.cohort.n {

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::censor::{Censor, Change};
-use super::key::{Dimension, MISSING};
+use super::key::Dimension;
 
+use crate::analyses::MISSING_LEVELS;
 use crate::results::{Analysis, Description, Row, text};
 
 /// By column and level, what is printed in the level's place.
@@ -28,7 +29,7 @@ impl Aliases {
             // What the study itself spells out is no secret.
             let rule = study.variables.get(column).map_or("", |variable| &variable.rule);
             let is_declared = rule.starts_with("bands(") || rule.contains(&format!("\"{level}\""));
-            if !is_declared && ![MISSING, "(missing value)", "true", "false"].contains(&level) {
+            if !is_declared && !MISSING_LEVELS.contains(&level) && !["true", "false"].contains(&level) {
                 let own = aliases.entry(column.to_owned()).or_default();
                 own.insert(level.to_owned(), format!("rare level {}", letters(own.len())));
             }
@@ -37,7 +38,7 @@ impl Aliases {
     }
 
     pub fn rename(&self, analysis: &mut Analysis, censor: &mut Censor) {
-        for row in [&mut analysis.rows].into_iter().chain(analysis.tables.values_mut()).flatten() {
+        for row in analysis.every_table().flatten() {
             let before = row.clone();
             self.rename_row(row);
             if *row != before {

@@ -17,8 +17,9 @@ use crate::results::{Analysis, Mark, Row, number, text};
 type Confusions = IndexMap<(Key, String), [Option<[Cell; 2]>; 2]>;
 
 pub fn visit(analysis: &mut Analysis, context: &Context, censor: &mut Censor) {
-    let mut tables: Vec<_> = [&mut analysis.rows].into_iter().chain(analysis.tables.values_mut()).collect();
-    let counted: Vec<_> = tables.iter().map(|rows| count(rows, &analysis.kind, context, censor)).collect();
+    let kind = analysis.kind.clone();
+    let mut tables: Vec<_> = analysis.every_table().collect();
+    let counted: Vec<_> = tables.iter().map(|rows| count(rows, &kind, context, censor)).collect();
     let mut tables: Vec<_> = tables.iter_mut().zip(counted).collect();
     let flagged = confusions(tables.iter().flat_map(|(rows, counted)| rows.iter().zip(counted)), censor);
     if !censor.is_settled() {

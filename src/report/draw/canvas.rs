@@ -1,4 +1,4 @@
-//! Pieces of SVG, and their assembly into sheets that fit a page. Lengths are CSS pixels, 96 to the inch.
+//! Pieces of SVG. Lengths are CSS pixels, 96 to the inch.
 //!
 //! The svg crate would save no line: it neither rounds coordinates nor removes the characters that XML forbids.
 
@@ -8,10 +8,6 @@ use super::style::{INK, Look};
 use crate::report::{Font, escape};
 
 pub type Point = (f64, f64);
-
-/// What fits an A4 or US Letter page above a caption.
-const TALLEST: f64 = 790.0;
-const MARGIN: f64 = 6.0;
 
 #[derive(Clone, Copy)]
 pub enum Anchor {
@@ -43,6 +39,16 @@ impl Canvas {
             self.element(format_args!("<g transform=\"translate({x:.1} {y:.1})\">\n{}</g>", other.svg));
         }
         self.height = self.height.max(y + other.height);
+    }
+
+    pub fn document(&self, (width, height): Point, description: &str) -> String {
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+             role=\"img\" aria-label=\"{}\" font-family=\"'DejaVu Sans Condensed', Arial, Helvetica, sans-serif\" \
+             stroke-linejoin=\"round\" style=\"background: #fff\">\n{}</svg>\n",
+            escape(description),
+            self.svg
+        )
     }
 
     /// One line of text, with its middle at the height `y`.
@@ -79,6 +85,13 @@ impl Canvas {
         ));
     }
 
+    /// Down from one point, and at the height `bend` curving across to another.
+    pub fn elbow(&mut self, (x, top): Point, bend: f64, (end, y): Point, colour: &str) {
+        self.element(format_args!(
+            r#"<path d="M{x:.1} {top:.1}V{bend:.1}Q{x:.1} {y:.1} {end:.1} {y:.1}" fill="none" stroke="{colour}" stroke-width="1.5"/>"#
+));
+    }
+
     pub fn area(&mut self, points: &[Point], colour: &str, opacity: f64) {
         let points = coordinates(points);
         self.element(format_args!(r#"<polygon points="{points}" fill="{colour}" fill-opacity="{opacity}"/>"#));
@@ -109,73 +122,4 @@ impl Canvas {
 
 fn coordinates(points: &[Point]) -> String {
     points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
-}
-
-/// A figure as strips. Where it runs over a page, each sheet repeats the head, the foot and the current heading.
-#[derive(Default)]
-pub struct Layout {
-    pub head: Canvas,
-    /// Each heading with its strips.
-    pub sections: Vec<(Canvas, Vec<Canvas>)>,
-    pub foot: Canvas,
-    /// Vertical lines behind the strips: position, colour and dashes.
-    pub rules: Vec<(f64, &'static str, &'static str)>,
-}
-
-pub struct Sheet {
-    pub svg: String,
-    pub width: f64,
-    pub height: f64,
-}
-
-impl Layout {
-    pub fn of(strips: Vec<Canvas>) -> Self {
-        Self { sections: vec![(Canvas::default(), strips)], ..Self::default() }
-    }
-
-    pub fn sheets(&self, width: f64, description: &str) -> Vec<Sheet> {
-        let room = TALLEST - self.head.height - self.foot.height;
-        let mut bodies = Vec::new();
-        let mut body = Canvas::default();
-        for (heading, strips) in &self.sections {
-            let whole = heading.height + strips.iter().map(|strip| strip.height).sum::<f64>();
-            for (index, strip) in strips.iter().enumerate() {
-                // A section that fits a sheet of its own is not split.
-                let needed = match index {
-                    0 if whole <= room => whole,
-                    0 => heading.height + strip.height,
-                    _ => strip.height,
-                };
-                if body.height > 0.0 && body.height + needed > room {
-                    bodies.push(std::mem::take(&mut body));
-                }
-                if index == 0 || body.height == 0.0 {
-                    body.place(heading, (0.0, body.height));
-                }
-                body.place(strip, (0.0, body.height));
-            }
-        }
-        bodies.push(body);
-        bodies.iter().map(|body| self.sheet(body, width, description)).collect()
-    }
-
-    fn sheet(&self, body: &Canvas, width: f64, description: &str) -> Sheet {
-        let mut canvas = Canvas::default();
-        canvas.place(&self.head, (0.0, MARGIN));
-        let top = canvas.height;
-        for &(x, colour, dash) in &self.rules {
-            canvas.line(&[(x, top), (x, top + body.height)], colour, 1.0, dash);
-        }
-        canvas.place(body, (0.0, top));
-        canvas.place(&self.foot, (0.0, canvas.height));
-        let height = (canvas.height + MARGIN).ceil();
-        let svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-             role=\"img\" aria-label=\"{}\" font-family=\"'DejaVu Sans Condensed', Arial, Helvetica, sans-serif\" \
-             stroke-linejoin=\"round\" style=\"background: #fff\">\n{}</svg>\n",
-            escape(description),
-            canvas.svg
-        );
-        Sheet { svg, width, height }
-    }
 }

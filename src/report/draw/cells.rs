@@ -2,7 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::canvas::{Anchor, Canvas, Layout, Point};
+use super::canvas::{Anchor, Canvas, Point};
+use super::layout::Layout;
 use super::rows::heading;
 use super::style::{BODY, INK, MUTED, SMALL, TITLE, tint};
 use crate::report::number::{Format, UNDEFINED};

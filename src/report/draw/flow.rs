@@ -1,6 +1,7 @@
 //! The flow diagram.
 
-use super::canvas::{Anchor, Canvas, Layout, Point};
+use super::canvas::{Anchor, Canvas, Point};
+use super::layout::Layout;
 use super::style::{BODY, MUTED, TITLE, WASH};
 
 /// A box: a bold line, then plain ones.

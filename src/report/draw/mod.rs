@@ -6,14 +6,16 @@
 mod canvas;
 pub mod cells;
 pub mod flow;
+mod layout;
 pub mod panels;
 pub mod raster;
 pub mod rows;
 mod scale;
 mod style;
 
-pub use canvas::{Layout, Sheet};
-pub use style::Look;
+pub use canvas::{Anchor, Canvas};
+pub use layout::{Layout, Sheet};
+pub use style::{INK, Look, MUTED, WASH};
 
 /// 169 mm, the width of a journal's page.
 const PAGE: f64 = 640.0;

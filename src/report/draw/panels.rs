@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::canvas::{Anchor, Canvas, Layout, Point};
+use super::canvas::{Anchor, Canvas, Point};
+use super::layout::Layout;
 use super::scale::{Scale, extent};
 use super::style::{BODY, GRID, INK, Look, MUTED, SMALL, TITLE};
 

@@ -3,8 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::context;
 use super::pattern::{self, fields, fill};
+use super::{context, look};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::rows::{self, Rows, Shape};
 use crate::report::draw::{Figure, Look, cells};
@@ -97,10 +97,6 @@ impl Source<'_> {
         self.study.models.get_index_of(text(row, "model")?)
     }
 
-    fn look(&self, row: &Row) -> Look {
-        self.model(row).map_or(Look::neutral(0), |model| Look::of(model, 0))
-    }
-
     fn labelled(&self, x: &Axis, mut lines: impl FnMut(&[&Row]) -> Vec<rows::Row>) -> Rows {
         let sections = self.panels().into_iter().map(|(panel, rows)| (panel, lines(&rows))).collect();
         Rows { sections, title: x.title.clone(), ..Rows::default() }
@@ -109,7 +105,12 @@ impl Source<'_> {
     /// A row whose value is undefined keeps its label.
     fn line(&self, label: &str, row: &Row, drawn: Option<(String, Shape)>) -> rows::Row {
         let (figures, shape) = drawn.unwrap_or((UNDEFINED.to_owned(), Shape::Nothing));
-        rows::Row { label: self.text(label, row), figures, look: self.look(row), shape }
+        rows::Row {
+            label: self.text(label, row),
+            figures,
+            look: look(self.study, text(row, "model").unwrap_or_default()),
+            shape,
+        }
     }
 
     fn intervals(&self, label: &str, x: &Axis) -> Rows {

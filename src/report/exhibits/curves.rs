@@ -4,13 +4,13 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use super::pattern::fill;
-use super::{Exhibits, Set, context, each, row, setting};
+use super::{Exhibits, Set, context, look, row, setting};
 use crate::report::draw::panels::{Datum, Plot, Series};
-use crate::report::draw::{Figure, Look, cells};
+use crate::report::draw::{Figure, cells};
 use crate::report::labels::{label, place};
 use crate::report::number::{Format, UNDEFINED};
 use crate::report::text::file_name;
-use crate::results::{Curves, Results};
+use crate::results::{Curves, Results, each};
 
 struct Kind {
     name: &'static str,
@@ -39,10 +39,6 @@ const KINDS: [Kind; 2] = [
         caption: "Precision–recall curves. The legend gives each model’s average precision.",
     },
 ];
-
-fn look(results: &Results, model: &str) -> Look {
-    results.study.models.get_index_of(model).map_or(Look::neutral(0), |index| Look::of(index, 0))
-}
 
 /// For a legend.
 fn estimate(results: &Results, [partition, scenario, model, metric]: [&str; 4]) -> String {
@@ -121,7 +117,7 @@ impl Exhibits<'_> {
                     Series {
                         label: label(&results.study, "model", model),
                         note: estimate(results, [partition, scenario, model, kind.metric]),
-                        look: look(results, model),
+                        look: look(&results.study, model),
                         points: points.iter().map(|&[x, y]| Datum { x, y: Some(y), interval: None }).collect(),
                     },
                 );
@@ -149,7 +145,7 @@ impl Exhibits<'_> {
             let series = Series {
                 label: "Slope".to_owned(),
                 note: slope.clone(),
-                look: look(self.results, model),
+                look: look(&self.results.study, model),
                 points: points.collect(),
             };
             plot.panels.insert(title.clone(), vec![series]);
@@ -167,15 +163,13 @@ impl Exhibits<'_> {
         let study = &self.results.study;
         let matrices = panels.iter().filter_map(|panel| Some((panel.title.clone(), panel.curves.confusion.as_ref()?)));
         let matrices: Vec<_> = matrices.collect();
-        let weighted = if study.survey.contains_key("weight") { "weighted " } else { "" };
+        let weighted = if study.is_weighted() { "weighted " } else { "" };
         let caption = format!(
             "Classification at each model’s threshold {context}. Each cell is a {weighted}percentage of all participants."
         );
         let stated = matrices.iter().map(|(model, shares)| {
-            let [a, b, c, d] =
-                [shares.true_positive, shares.false_negative, shares.false_positive, shares.true_negative]
-                    .map(|share| Format::Percent(1).figure(share, study));
-            format!(" {model}: true positive {a}, false negative {b}, false positive {c}, true negative {d}.")
+            let [found, missed, alarms, cleared] = [shares.true_positive, shares.false_negative, shares.false_positive, shares.true_negative].map(|share| Format::Percent(1).figure(share, study));
+format!(" {model}: true positive {found}, false negative {missed}, false positive {alarms}, true negative {cleared}.")
         });
         let description = caption.clone() + &stated.collect::<String>();
         (!matrices.is_empty()).then(|| {

@@ -58,7 +58,7 @@ impl Exhibits<'_> {
                 json!({"partition": name, "n": group.n, "events": group.events, "prevalence": group.prevalence});
             row([counts, json!(group.persons.map(|persons| json!({"persons": persons}))), json!(group.follow_up)])
         });
-        let share = match (study.outcome.horizon, study.survey.contains_key("weight")) {
+        let share = match (study.outcome.horizon, study.is_weighted()) {
             (None, false) => "Prevalence",
             (None, true) => "Weighted prevalence",
             (Some(_), false) => "Risk by the horizon",
@@ -122,8 +122,8 @@ fn flow_figure(results: &Results) -> Figure {
         format!("{}; events {}{}", size(group.n), if group.events.is_some() { "= " } else { "" }, count(group.events))
     };
     let whole = vec!["Study cohort".to_owned(), counts(cohort)];
-    let removal = |step: &Step| -> Card {
-        let criterion = study.eligibility.iter().find(|criterion| criterion.label == step.label);
+    let removal = |position: usize, step: &Step| -> Card {
+        let criterion = study.eligibility.get(position);
         let reason = if criterion.is_some_and(|criterion| criterion.include) {
             format!("not meeting “{}”", step.label)
         } else {
@@ -145,7 +145,12 @@ fn flow_figure(results: &Results) -> Figure {
     };
     let mut diagram = Flow {
         source: vec!["Source data".to_owned(), size(flow.source)],
-        steps: flow.steps.iter().map(|step| (removal(step), vec![size(step.remaining)])).collect(),
+        steps: flow
+            .steps
+            .iter()
+            .enumerate()
+            .map(|(position, step)| (removal(position, step), vec![size(step.remaining)]))
+            .collect(),
         partitions: parts(results).into_iter().map(part).collect(),
     };
     *diagram.steps.last_mut().map_or(&mut diagram.source, |(_, remaining)| remaining) = whole;

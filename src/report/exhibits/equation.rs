@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::each;
 use super::pattern::settings;
 use crate::report::number::significant;
-use crate::results::{Model, Results};
+use crate::results::{Model, Results, each};
 
 #[derive(Serialize)]
 pub struct Equation {

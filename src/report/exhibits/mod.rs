@@ -7,6 +7,7 @@ mod design;
 pub mod equation;
 mod models;
 pub mod pattern;
+mod performance;
 mod summary;
 mod view;
 
@@ -15,9 +16,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::document::Table;
-use super::draw::Figure;
+use super::draw::{Figure, Look};
 use super::text::file_name;
-use crate::results::{Analysis, ByModel, Chart, Results, Row, View};
+use crate::results::{Analysis, Chart, Description, Results, Row, View};
 
 pub struct Exhibits<'a> {
     results: &'a Results,
@@ -56,6 +57,7 @@ impl<'a> Exhibits<'a> {
         exhibits.design();
         exhibits.analysis("participant-characteristics", &results.characteristics);
         exhibits.models();
+        exhibits.performance();
         exhibits.curves();
         for (name, analysis) in &results.analyses {
             exhibits.analysis(&file_name(name), analysis);
@@ -120,13 +122,12 @@ fn row<const N: usize>(objects: [Value; N]) -> Row {
     fields.flatten().collect()
 }
 
-/// Scenario, model and value.
-fn each<T>(by_model: &ByModel<T>) -> impl Iterator<Item = (&String, &String, &T)> {
-    by_model.iter().flat_map(|(scenario, models)| models.iter().map(move |(model, value)| (scenario, model, value)))
-}
-
 /// A pattern that names the partition and the scenario, each where there are several.
 fn setting(results: &Results) -> String {
     let fields = [(results.performance.len(), "{partition}"), (results.models.len(), "{scenario}")];
     fields.into_iter().filter_map(|(count, field)| (count > 1).then_some(field)).collect::<Vec<_>>().join(" · ")
+}
+
+fn look(study: &Description, model: &str) -> Look {
+    study.models.get_index_of(model).map_or(Look::neutral(0), |index| Look::of(index, 0))
 }

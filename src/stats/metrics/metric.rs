@@ -46,32 +46,24 @@ impl Metric {
         UnoC,
     ];
 
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Auc => ("auc", "AUC"),
-            AveragePrecision => ("average_precision", "Average precision"),
-            Brier => ("brier", "Brier score"),
-            Citl => ("citl", "Calibration in the large"),
-            Slope => ("slope", "Calibration slope"),
-            OeRatio => ("oe_ratio", "O:E ratio"),
-            Sensitivity => ("sensitivity", "Sensitivity"),
-            Specificity => ("specificity", "Specificity"),
-            Ppv => ("ppv", "PPV"),
-            Npv => ("npv", "NPV"),
-            Accuracy => ("accuracy", "Accuracy"),
-            F1 => ("f1", "F1"),
-            Mcc => ("mcc", "MCC"),
-            CIndex => ("c_index", "Harrell's C"),
-            UnoC => ("uno_c", "Uno's C"),
-        }
-    }
-
     pub fn name(self) -> &'static str {
-        self.words().0
-    }
-
-    pub fn label(self) -> &'static str {
-        self.words().1
+        match self {
+            Auc => "auc",
+            AveragePrecision => "average_precision",
+            Brier => "brier",
+            Citl => "citl",
+            Slope => "slope",
+            OeRatio => "oe_ratio",
+            Sensitivity => "sensitivity",
+            Specificity => "specificity",
+            Ppv => "ppv",
+            Npv => "npv",
+            Accuracy => "accuracy",
+            F1 => "f1",
+            Mcc => "mcc",
+            CIndex => "c_index",
+            UnoC => "uno_c",
+        }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {

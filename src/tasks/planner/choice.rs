@@ -144,7 +144,9 @@ impl<'a> Planner<'a> {
             .into_iter()
             .chain(self.variants.values())
             .map(|population| &population.study.models[&recipe.model].procedure);
-        procedures.map(|procedure| (procedure.clone(), recipe.is_calibrated(procedure))).collect()
+        procedures
+            .map(|procedure| (procedure.clone(), learners::is_calibrated(&recipe.candidates, procedure)))
+            .collect()
     }
 
     fn winner(&mut self, scores: Vec<Ref<f64>>, metric: Metric, label: String) -> Option<Ref<usize>> {
@@ -153,13 +155,5 @@ impl<'a> Planner<'a> {
 
     pub(super) fn pick<T: Pickable>(&mut self, chosen: Chosen<Ref<T>>, label: String) -> Ref<T> {
         if chosen.winner.is_none() { chosen.options[0] } else { self.graph.add(Pick(chosen), Note::new(label)) }
-    }
-}
-
-impl Recipe {
-    /// A learner that gives no probability is always calibrated.
-    pub fn is_calibrated(&self, procedure: &Settings) -> bool {
-        procedure.call("calibrate").name != "none"
-            || self.candidates.iter().any(|candidate| !learners::traits(candidate).probabilities)
     }
 }

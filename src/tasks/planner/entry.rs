@@ -3,10 +3,8 @@
 use crate::data::{Cohort, Partition, Role};
 use crate::lang::{self, ModelKind, Study};
 use crate::learn::Term;
+use crate::results::GIVEN;
 use crate::schema::{Call, Value};
-
-/// The scenario of models that are not fitted here.
-pub const GIVEN: &str = "given";
 
 /// The base study or one of its variants, with its rows.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 pub use choice::{Choice, Recipe, Tuned};
-pub use entry::{Entry, GIVEN, Population, Setup, Which};
+pub use entry::{Entry, Population, Setup, Which};
 pub use reported::{Reported, outer_folds};
 pub use selection::{Learning, Selection};
 

@@ -21,7 +21,7 @@ fn threshold_rule(procedure: &Settings) -> Option<&Call> {
 
 fn needs<'a>(procedure: &Settings, recipe: &Recipe, learning: &'a Learning) -> Needs<'a> {
     let on = threshold_rule(procedure).map(|rule| rule.settings.text("on"));
-    let held_out = recipe.is_calibrated(procedure) || on == Some("held_out");
+    let held_out = learners::is_calibrated(&recipe.candidates, procedure) || on == Some("held_out");
     Needs { calibration_rows: learning.calibration.as_ref().filter(|_| held_out), own_rows: on == Some("fit") }
 }
 
@@ -208,7 +208,7 @@ impl<'a> Planner<'a> {
             Some(scored) => vec![scored.clone()],
             None => planner.out_of_fold(setup, &learning.fit, std::slice::from_ref(recipe), 0).remove(0),
         };
-        let sigmoid = recipe.is_calibrated(procedure).then(|| {
+        let sigmoid = learners::is_calibrated(&recipe.candidates, procedure).then(|| {
             let held_out = held_out(self);
             self.graph.add(Calibrate { held_out }, note("calibration"))
         });

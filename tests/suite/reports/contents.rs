@@ -142,7 +142,7 @@ fn the_checklist_has_the_statements_rows_and_follows_the_manuscript() {
 fn a_half_is_rounded_as_by_hand() {
     let shares = [(203.0, 400.0), (197.0, 400.0), (1.0, 3.0)].map(|(part, all)| report::number::percent(part / all, 1));
     assert_eq!(shares, ["50.8%", "49.3%", "33.3%"]);
-    assert_eq!([1.005, -0.125, 1.004_999].map(|value| report::number::fixed(value, 2)), ["1.01", "-0.13", "1.00"]);
+    assert_eq!([1.005, -0.125, 1.004_999].map(|value| prespec::words::fixed(value, 2)), ["1.01", "-0.13", "1.00"]);
 }
 
 #[test]

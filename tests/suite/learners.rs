@@ -179,11 +179,3 @@ fn greatest_difference(found: &[f64], expected: &[f64]) -> f64 {
     assert_eq!(found.len(), expected.len());
     found.iter().zip(expected).map(|(found, expected)| (found - expected).abs()).max_by(f64::total_cmp).unwrap_or(0.0)
 }
-
-#[track_caller]
-pub fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
-    assert_eq!(found.len(), expected.len());
-    for (row, (found, expected)) in found.iter().zip(expected).enumerate() {
-        assert!((found - expected).abs() <= tolerance, "row {row} has {found}, not {expected}");
-    }
-}

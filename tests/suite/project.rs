@@ -1,5 +1,6 @@
 //! A study in a temporary folder, run through the real binary.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -63,6 +64,35 @@ pub fn number(value: &Value, path: &str) -> f64 {
     at(value, path).as_f64().unwrap_or_else(|| panic!("{path} is {}", at(value, path)))
 }
 
+pub fn numbers(value: &Value) -> Vec<f64> {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+/// The rows of a table, such as `groups.rows`, that have these fields.
+pub fn rows<'a>(results: &'a Value, table: &str, fields: Value) -> Vec<&'a Value> {
+    let has_fields = |row: &&Value| fields.as_object().unwrap().iter().all(|(field, value)| row[field] == *value);
+    at(results, &format!("analyses.{table}")).as_array().unwrap().iter().filter(has_fields).collect()
+}
+
+#[track_caller]
+pub fn only_row<'a>(results: &'a Value, table: &str, fields: Value) -> &'a Value {
+    let found = rows(results, table, fields.clone());
+    assert_eq!(found.len(), 1, "rows of {table} with {fields}");
+    found[0]
+}
+
+pub fn records(csv: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[track_caller]
+pub fn assert_all_near(found: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    for (row, (found, expected)) in found.iter().zip(expected).enumerate() {
+        assert!((found - expected).abs() <= tolerance, "row {row} has {found}, not {expected}");
+    }
+}
+
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
@@ -107,6 +137,10 @@ impl Project {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 
     /// Replaces text that must be in the file.
@@ -164,6 +198,6 @@ impl Project {
     #[track_caller]
     pub fn results(&self) -> Value {
         self.run("");
-        serde_json::from_str(&self.read("out/results.json")).unwrap()
+        self.json("out/results.json")
     }
 }

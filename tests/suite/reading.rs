@@ -9,7 +9,7 @@ mod sources;
 pub mod xport;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use prespec::data::Column;
 use prespec::data::read::{self, Result, Sheet, Wanted};
@@ -37,7 +37,7 @@ fn only(columns: &[&str]) -> Wanted {
 }
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/expected/reading").join(name)
+    crate::project::repository("tests/expected/reading").join(name)
 }
 
 /// Reads these bytes as a file of this name.

@@ -14,7 +14,7 @@ mod stopping;
 
 use serde_json::Value;
 
-use crate::project::Project;
+use crate::project::{Project, records};
 
 /// A public study of `data.csv` with these further lines.
 fn study(lines: &str, data: impl AsRef<[u8]>) -> Project {
@@ -24,10 +24,8 @@ fn study(lines: &str, data: impl AsRef<[u8]>) -> Project {
 
 /// One column of `private/predictions.csv`, in the rows of one model.
 fn predictions(project: &Project, model: &str, column: &str) -> Vec<String> {
-    let mut file = csv::Reader::from_path(project.path("out/private/predictions.csv")).unwrap();
-    let header = file.headers().unwrap().clone();
-    let [name, wanted] = ["model", column].map(|column| header.iter().position(|name| name == column).unwrap());
-    file.records().map(Result::unwrap).filter(|row| row[name] == *model).map(|row| row[wanted].to_owned()).collect()
+    let rows = records(&project.read("out/private/predictions.csv"));
+    rows.iter().filter(|row| row["model"] == model).map(|row| row[column].clone()).collect()
 }
 
 fn probabilities(project: &Project, model: &str) -> Vec<f64> {

@@ -9,7 +9,8 @@ use prespec::learn::{Fitted, Learner};
 use prespec::schema::{Fallback, Settings, Value};
 use serde::Deserialize;
 
-use crate::learners::{Table, assert_near};
+use crate::learners::Table;
+use crate::project::assert_all_near;
 
 /// A learner with these settings, and its defaults for the rest.
 fn learner<L: Learner>(given: &[(&str, f64)]) -> L {
@@ -55,6 +56,6 @@ impl Expected {
 impl Reference {
     fn assert_matched_by<L: Learner>(&self, table: &Table) {
         let settings: Vec<_> = self.settings.iter().map(|(name, &value)| (name.as_str(), value)).collect();
-        assert_near(&table.fit::<L>(&settings).scores(&table.x), &self.scores, 1e-5);
+        assert_all_near(&table.fit::<L>(&settings).scores(&table.x), &self.scores, 1e-5);
     }
 }

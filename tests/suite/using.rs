@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::project::{Project, assert_near, repository};
+use crate::project::{Project, assert_near, records, repository};
 
 /// Between them they fit every learner, with splines, interactions, both imputations, selection and calibration.
 const STUDIES: [&str; 3] = ["binary", "survival", "competing"];
@@ -26,18 +26,14 @@ fn text(name: &str) -> String {
     fs::read_to_string(fixture(name)).unwrap()
 }
 
-fn rows(csv: &str) -> Vec<Row> {
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
-}
-
 fn probabilities(csv: &str, id: &str) -> Probabilities {
-    rows(csv).iter().map(|row| (row[id].clone(), row["probability"].parse().unwrap())).collect()
+    records(csv).iter().map(|row| (row[id].clone(), row["probability"].parse().unwrap())).collect()
 }
 
 /// From a run's `predictions.csv`.
 fn by_model(csv: &str) -> BTreeMap<String, Probabilities> {
     let mut models = BTreeMap::<_, Probabilities>::new();
-    for row in rows(csv) {
+    for row in records(csv) {
         models.entry(row["model"].clone()).or_default().insert(row["id"].clone(), row["probability"].parse().unwrap());
     }
     models

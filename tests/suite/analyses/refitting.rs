@@ -100,7 +100,7 @@ fn a_second_repeat_computes_only_itself() {
     let project = Project::simulated(200, lines);
     assert_eq!(project.run("")["fits"], 5);
     assert_eq!(project.run("--set repeats=2")["fits"], 4);
-    let results = serde_json::from_str(&project.read("out/results.json")).unwrap();
+    let results = project.json("out/results.json");
     assert!(number(row(&results, "folds", json!({"metric": "auc", "folds": 8})), "sd") > 0.0);
 }
 
@@ -160,7 +160,7 @@ fn a_blind_run_describes_no_test_outcome() {
     let lines = "split { test later = wave == 4 }\nmodel plain = logistic()\nanalysis table = characteristics(by = y)";
     let project = Project::simulated(200, &format!("{OPEN}{lines}"));
     project.run("--blind");
-    let results: Value = serde_json::from_str(&project.read("out/results.json")).unwrap();
+    let results = project.json("out/results.json");
     let has_events = |partition: &str| {
         results["characteristics"]["rows"]
             .as_array()

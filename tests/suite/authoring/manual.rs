@@ -121,6 +121,6 @@ fn the_tutorial_works_as_written() {
     project.succeed("check example");
     let shown = tutorial.split("$ prespec describe").nth(1).unwrap().split("```").next().unwrap();
     shown.lines().skip(1).for_each(|line| assert!(printed.contains(line), "{line} is not in\n{printed}"));
-    let results = serde_json::from_str(&project.read("first/first-results/results.json")).unwrap();
+    let results = project.json("first/first-results/results.json");
     assert!(number(&results, "performance.later.bedside.logistic.auc.lower") > 0.5);
 }

@@ -57,7 +57,7 @@ fn a_watch_runs_again_after_each_change_and_outlives_an_error() {
             .take_while(|line| !line.starts_with("watching"))
             .collect()
     };
-    let rows = || number(&serde_json::from_str(&project.read("out/results.json")).unwrap(), "cohort.n");
+    let rows = || number(&project.json("out/results.json"), "cohort.n");
     round();
     assert_eq!(rows(), 200.0);
     project.edit("a.study", "logistic(", "logisti(");

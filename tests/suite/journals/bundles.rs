@@ -168,3 +168,11 @@ fn figures_of_single_people_stay_behind() {
     assert!(unpack(&author).keys().all(|name| !name.contains("private")));
     review(&editor(&author), "--data received", "reproduced");
 }
+
+#[test]
+fn a_hidden_file_is_no_template() {
+    let author = unrun().file("templates/._methods.md", [0, 5, 22, 7]);
+    author.succeed("run");
+    author.succeed("bundle --to bundle.zip");
+    assert_eq!(review(&author, "", "consistent")["notes"], json!([]));
+}

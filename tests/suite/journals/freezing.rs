@@ -109,7 +109,7 @@ fn a_blind_run_is_the_same_whatever_the_test_outcomes() {
     let findings = |told: &str| told.lines().filter(|line| !line.contains(" tasks")).collect::<String>();
     assert_eq!(findings(&before), findings(&after));
 
-    let results: Value = serde_json::from_str(&first.read("out/results.json")).unwrap();
+    let results = first.json("out/results.json");
     assert_eq!((&results["performance"], at(&results, "partitions.late.events")), (&json!({}), &Value::Null));
     assert_says(&results["analyses"], "cross_validation");
 }

@@ -12,7 +12,7 @@ const AUC: &str = "performance.late.all.plain.auc.estimate";
 #[test]
 fn one_digit_changed_in_a_claim() {
     let author = author();
-    let auc = number(&serde_json::from_str(&author.read("a-results/results.json")).unwrap(), AUC);
+    let auc = number(&author.json("a-results/results.json"), AUC);
     let claim =
         |auc: f64| format!("{CLAIMS}- {{ says: Table 2, path: performance.late.all.best.auc, value: {auc:.3} }}");
     let editor = editor(&author).file("right.yaml", claim(auc)).file("wrong.yaml", claim(auc + 0.001));
@@ -95,7 +95,7 @@ fn a_study_edited_after_its_run() {
 fn a_planted_cache() {
     let author = unrun();
     author.succeed("run");
-    let honest = number(&serde_json::from_str(&author.read("a-results/results.json")).unwrap(), AUC);
+    let honest = number(&author.json("a-results/results.json"), AUC);
     // Every copy of the AUC in the cache is raised, and the object is sealed again.
     for entry in walkdir::WalkDir::new(author.path(".prespec/objects")).into_iter().flatten() {
         let Ok(key) = blake3::Hash::from_hex(entry.file_name().as_encoded_bytes()) else { continue };
@@ -110,7 +110,7 @@ fn a_planted_cache() {
         fs::write(entry.path(), [seal.finalize().as_bytes(), &value[..]].concat()).unwrap();
     }
     author.succeed("run");
-    assert_eq!(number(&serde_json::from_str(&author.read("a-results/results.json")).unwrap(), AUC), 0.987);
+    assert_eq!(number(&author.json("a-results/results.json"), AUC), 0.987);
     author.succeed("bundle --to bundle.zip");
 
     let output =

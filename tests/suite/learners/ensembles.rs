@@ -3,7 +3,8 @@
 use prespec::kernels::Matrix;
 use prespec::learn::{Error, Fitted, Sigmoid};
 
-use super::{Table, assert_near};
+use super::Table;
+use crate::project::assert_all_near;
 
 /// The rows of each member's sample, which a nearest-neighbour member stores.
 fn samples(cases: impl Fn(usize) -> bool, person: Option<Vec<u32>>) -> Vec<Vec<usize>> {
@@ -40,7 +41,7 @@ fn the_score_is_the_mean_of_the_members() {
         let members = model.member_scores(&table.x).unwrap();
         assert!(members.len() == 5 && members[0] != members[1]);
         let mean = |row: usize| members.iter().map(|scores| scores[row]).sum::<f64>() / 5.0;
-        assert_near(&model.scores(&table.x), &(0..300).map(mean).collect::<Vec<_>>(), 1e-15);
+        assert_all_near(&model.scores(&table.x), &(0..300).map(mean).collect::<Vec<_>>(), 1e-15);
     }
 }
 
@@ -54,7 +55,7 @@ fn an_svm_member_is_calibrated_on_its_own_sample() {
     let sigmoid = Sigmoid::fit(&machine.scores(&table.x), table.cases(), &table.weight).unwrap();
     let mut expected = machine.scores(&unseen.x);
     sigmoid.apply(&mut expected);
-    assert_near(&table.scores("easy_ensemble(svm(), members = 1)", &unseen.x), &expected, 1e-12);
+    assert_all_near(&table.scores("easy_ensemble(svm(), members = 1)", &unseen.x), &expected, 1e-12);
 }
 
 #[test]
@@ -67,7 +68,7 @@ fn forest_members_score_their_own_rows_out_of_bag() {
             / table.outcome.events() as f64
     };
     assert!(of_cases(model.scores(&table.x)) > 0.75);
-    assert_near(&[of_cases(model.own_scores(&table.training()))], &[0.5], 0.04);
+    assert_all_near(&[of_cases(model.own_scores(&table.training()))], &[0.5], 0.04);
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use prespec::kernels::Seed;
 use rand::RngExt;
 
-use super::{assert_near, expected};
-use crate::project::{Project, at, number};
+use super::expected;
+use crate::project::{Project, assert_all_near, at, number};
 
 fn project(outcome: &str, lines: &str, data: &str) -> Project {
     let start = "study \"Test\" { data = public }\ndataset people { read \"data.csv\" }";
@@ -40,7 +40,7 @@ fn a_diverging_competing_equation_leaves_the_coefficients_and_is_a_finding() {
     )
     .results();
     let coefficients = at(&results, "models.all.m.coefficients");
-    assert_near(&["a", "b", "c", "d"].map(|name| number(coefficients, name)), &expected("cox_coefficients"), 1e-6);
+    assert_all_near(&["a", "b", "c", "d"].map(|name| number(coefficients, name)), &expected("cox_coefficients"), 1e-6);
     assert!(coefficients["intercept"].is_number());
     let finding = results["findings"].as_array().unwrap().iter().find(|finding| finding["name"] == "separation");
     assert!(finding.unwrap()["message"].as_str().unwrap().contains("`c`"), "{finding:?}");

@@ -11,7 +11,8 @@ use smartcore::svm::Kernels;
 use smartcore::svm::svc::{SVC, SVCParameters};
 use smartcore::tree::decision_tree_classifier::{DecisionTreeClassifier, DecisionTreeClassifierParameters};
 
-use super::{Table, assert_near};
+use super::Table;
+use crate::project::assert_all_near;
 
 fn table() -> Table {
     Table::recorded().0.unweighted()
@@ -40,7 +41,7 @@ fn logistic_matches_linfa() {
             linfa_logistic::LogisticRegression::new().alpha(alpha).gradient_tolerance(1e-7).fit(&data).unwrap();
         let of_case = |risk: f64| if theirs.labels().pos.class { risk } else { 1.0 - risk };
         let expected = theirs.predict_probabilities(&data.records).mapv(of_case).to_vec();
-        assert_near(&table.scores(model, &table.x), &expected, 1e-5);
+        assert_all_near(&table.scores(model, &table.x), &expected, 1e-5);
     }
 }
 
@@ -50,7 +51,7 @@ fn naive_bayes_matches_linfa() {
     let theirs = GaussianNb::params().var_smoothing(1e-9).fit(&data).unwrap();
     let (risks, classes) = theirs.predict_proba(data.records.view());
     let expected = risks.column(classes.iter().position(|&&case| case).unwrap()).to_vec();
-    assert_near(&table.scores("naive_bayes()", &table.x), &expected, 1e-8);
+    assert_all_near(&table.scores("naive_bayes()", &table.x), &expected, 1e-8);
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn knn_matches_smartcore() {
     let (table, (x, classes)) = (table(), for_smartcore(&table()));
     let theirs = KNNClassifier::fit(&x, &classes, KNNClassifierParameters::default().with_k(9)).unwrap();
     let expected: Vec<f64> = theirs.predict_proba(&x).unwrap().iter().map(|shares| shares[1]).collect();
-    assert_near(&table.scores("knn(neighbours = 9)", &table.x), &expected, 1e-12);
+    assert_all_near(&table.scores("knn(neighbours = 9)", &table.x), &expected, 1e-12);
 }
 
 /// smartcore's solver is LASVM, which nears the optimum over several passes.
@@ -68,7 +69,7 @@ fn the_svm_matches_smartcore() {
     let kernel = Kernels::rbf().with_gamma(0.3);
     let settings = SVCParameters::default().with_c(2.0).with_kernel(kernel).with_epoch(10).with_seed(Some(1));
     let expected = SVC::fit(&x, &classes, &settings).unwrap().decision_function(&x).unwrap();
-    assert_near(&table.scores("svm(c = 2, gamma = 0.3)", &table.x), &expected, 0.01);
+    assert_all_near(&table.scores("svm(c = 2, gamma = 0.3)", &table.x), &expected, 0.01);
 }
 
 #[test]

@@ -5,7 +5,8 @@ use prespec::learn::Fitted;
 use prespec::stats::regression::{Options, cox, log_hazards};
 use prespec::stats::{Outcome, Status};
 
-use super::{Table, assert_near, expected};
+use super::{Table, expected};
+use crate::project::assert_all_near;
 
 /// As in `scikit.py`, with every seventh outcome reversed.
 fn waves(rows: usize, columns: usize) -> Table {
@@ -17,7 +18,7 @@ fn waves(rows: usize, columns: usize) -> Table {
 #[track_caller]
 fn assert_scores(table: &Table, model: &str, name: &str, tolerance: f64) {
     let expected = expected(name);
-    assert_near(&table.scores(model, &table.x)[..expected.len()], &expected, tolerance);
+    assert_all_near(&table.scores(model, &table.x)[..expected.len()], &expected, tolerance);
 }
 
 #[test]
@@ -33,7 +34,7 @@ fn logistic_coefficients_match_under_each_penalty() {
     ] {
         let equation = table.model(model).equation().unwrap();
         assert!(equation.converged);
-        assert_near(&[&[equation.intercept], &equation.coefficients[..]].concat(), &expected(name), 1e-6);
+        assert_all_near(&[&[equation.intercept], &equation.coefficients[..]].concat(), &expected(name), 1e-6);
     }
     assert_eq!(narrow.model("logistic(c = 0.1, l1 = 1)").equation().unwrap().coefficients[3], 0.0);
 }
@@ -93,7 +94,7 @@ fn cox_risks_match_survfit() {
     // R's value is that at the last time.
     *horizon = time.iter().copied().fold(0.0, f64::max);
     assert_scores(&untied, "cox()", "cox_incidence", 1e-8);
-    assert_near(&table.model("cox(c = 0.1)").equation().unwrap().coefficients, &expected("cox_ridge"), 1e-8);
+    assert_all_near(&table.model("cox(c = 0.1)").equation().unwrap().coefficients, &expected("cox_ridge"), 1e-8);
     let Outcome::TimeToEvent { status, .. } = &mut table.outcome else { unreachable!() };
     status.iter_mut().filter(|status| **status == Status::Competing).for_each(|status| *status = Status::Censored);
     assert_scores(&table, "cox()", "cox_risk", 1e-8);
@@ -111,7 +112,7 @@ fn yearly_times_do_not_lower_the_incidence() {
     let (time, status) = ends.into_iter().unzip();
     let outcome = Outcome::TimeToEvent { time, status, horizon: 3.0 };
     let table = Table { x: Matrix::zeros(10_000, 1), outcome, weight: vec![1.0; 10_000], person: None };
-    assert_near(&table.scores("cox()", &table.x)[..1], &[0.196], 1e-4);
+    assert_all_near(&table.scores("cox()", &table.x)[..1], &[0.196], 1e-4);
 }
 
 #[test]
@@ -139,5 +140,5 @@ fn merging_thousands_of_steps_keeps_the_incidence() {
     };
     let model = table.model("cox()");
     assert!(postcard::to_stdvec(&model).unwrap().len() < 50_000);
-    assert_near(&model.scores(&table.x)[..20], &(0..20).map(incidence).collect::<Vec<_>>(), 1e-5);
+    assert_all_near(&model.scores(&table.x)[..20], &(0..20).map(incidence).collect::<Vec<_>>(), 1e-5);
 }

@@ -4,11 +4,12 @@ use prespec::kernels::Matrix;
 use prespec::stats::regression::{Options, Scores, cox, logistic};
 use prespec::stats::{Outcome, Status};
 
-use super::{Table, assert_near, expected};
+use super::{Table, expected};
+use crate::project::assert_all_near;
 
 #[track_caller]
 fn assert_matches(found: &[f64], name: &str) {
-    assert_near(found, &expected(name), 1e-6);
+    assert_all_near(found, &expected(name), 1e-6);
 }
 
 #[test]

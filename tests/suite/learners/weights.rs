@@ -3,7 +3,7 @@
 use prespec::learn::learners::traits;
 
 use super::{EVERY, Table, call, greatest_difference};
-use crate::project::Project;
+use crate::project::{Project, assert_all_near};
 
 #[test]
 fn a_row_of_zero_weight_adds_nothing() {
@@ -79,6 +79,6 @@ fn the_unit_of_the_weights_changes_no_prediction() {
         };
         let (small, large) = (predictions(0.003), predictions(7000.0));
         assert!(small.len() >= 125 * models.lines().count());
-        super::assert_near(&small, &large, 1e-6);
+        assert_all_near(&small, &large, 1e-6);
     }
 }

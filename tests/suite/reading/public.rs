@@ -1,12 +1,11 @@
 //! Public files, against `tests/expected/reading/make_digests.py`.
 
 use prespec::data::read::Sources;
-use sha2::{Digest, Sha256};
 
 use super::*;
 
 fn shared(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)
+    crate::project::shared("data").join(name)
 }
 
 fn open(name: &str, json: &str) -> Result<Sheet> {
@@ -31,7 +30,7 @@ fn digest(sheet: &Sheet) -> String {
             });
         }
     }
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    read::sha256(&bytes)
 }
 
 #[test]

@@ -119,3 +119,16 @@ fn yaml_changes_the_type_of_no_word() {
     ];
     typed.iter().for_each(|words| report.shows(words));
 }
+
+#[test]
+fn two_criteria_with_one_label_keep_their_own_sense_in_the_flow_diagram() {
+    let cohort = "cohort {\ninclude \"range\" when x1 > 1\nexclude \"range\" when x3 > 4\n}";
+    let project = Project::simulated(400, &format!("{cohort}\nmodel m = risk(0.5)"));
+    project.run("");
+    assert_eq!(project.read("out/figures/participant-flow.svg").matches("not meeting “range”<").count(), 1);
+}
+
+#[test]
+fn every_metric_has_a_label() {
+    assert!(prespec::stats::Metric::ALL.iter().all(|metric| prespec::words::metric_label(metric.name()).is_some()));
+}

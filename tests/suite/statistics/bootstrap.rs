@@ -3,7 +3,8 @@
 use prespec::kernels::{Level, Seed, limit_level};
 use prespec::stats::{Draws, Metric, Resampling, Status, curves, draws, metrics_for, points};
 
-use super::{binary, cases, close, column, design, followed, risks, simulate};
+use super::{binary, cases, column, design, followed, risks, simulate};
+use crate::project::assert_near;
 
 #[test]
 fn each_replicate_is_the_metric_under_its_weights() {
@@ -36,7 +37,7 @@ fn each_replicate_is_the_metric_under_its_weights() {
                 assert_eq!(value.is_nan(), refitted.is_nan(), "{metric:?} on {rows} rows");
                 if !value.is_nan() {
                     let expanded = f64::from(matches!(metric, Metric::Citl | Metric::Slope));
-                    close(
+                    assert_near(
                         value,
                         refitted,
                         1e-9 + expanded * (2e-4 + 0.002 * (refitted - exact.estimate.unwrap()).abs()),
@@ -54,9 +55,9 @@ fn a_cluster_with_no_member_still_counts() {
     let resampling = Resampling { cluster, strata: vec![2, 2], rao_wu: true, replicates: 1000, seed: Seed(1) };
     let brier = draws(&[Metric::Brier], &outcome, &risks(&[0.2; 12], 0.5), &[1.0; 12], &resampling)[0].summary();
     assert_eq!(resampling.degrees_of_freedom(), Some(2.0));
-    close(brier.estimate.unwrap(), 0.34, 1e-12);
-    close(brier.se.unwrap(), 0.119, 0.005);
-    close((brier.upper.unwrap() - 0.34) / brier.se.unwrap(), 4.303, 1e-3);
+    assert_near(brier.estimate.unwrap(), 0.34, 1e-12);
+    assert_near(brier.se.unwrap(), 0.119, 0.005);
+    assert_near((brier.upper.unwrap() - 0.34) / brier.se.unwrap(), 4.303, 1e-3);
     assert_eq!(brier.lower, Some(0.0));
 }
 
@@ -69,8 +70,8 @@ fn a_total_has_the_variance_that_theory_gives() {
         resampling.draws(&values, |weight| vec![weight.iter().sum()])[0].summary().se.unwrap()
     };
     // n / (n − 1) times each stratum's sum of squares, and nothing from the certainty stratum.
-    close(se(true) / (2.0 * 4.5 + 1.5 * 38.0_f64).sqrt(), 1.0, 0.02);
-    close(se(false) / (2630.0 - 4900.0 / 6.0_f64).sqrt(), 1.0, 0.02);
+    assert_near(se(true) / (2.0 * 4.5 + 1.5 * 38.0_f64).sqrt(), 1.0, 0.02);
+    assert_near(se(false) / (2630.0 - 4900.0 / 6.0_f64).sqrt(), 1.0, 0.02);
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn a_difference_is_paired() {
         degrees_of_freedom: None,
     };
     let (left, right) = (draws(0.5, [0.2, 0.5, 0.8]), draws(0.6, [0.29, 0.6, 0.91]));
-    close(left.minus(&right).summary().lower.unwrap(), -0.1 - 0.01959964, 1e-8);
-    close(left.minus(&right).summary().p_value(None).unwrap() / 1.523971e-23, 1.0, 1e-6);
+    assert_near(left.minus(&right).summary().lower.unwrap(), -0.1 - 0.01959964, 1e-8);
+    assert_near(left.minus(&right).summary().p_value(None).unwrap() / 1.523971e-23, 1.0, 1e-6);
     assert_eq!(left.minus(&left).summary().p_value(None), None);
 }

@@ -4,7 +4,8 @@ use prespec::kernels::{Seed, select};
 use prespec::stats::calibration::{equal_bins, fixed_bins, smooth};
 use prespec::stats::{Curves, Resampling, Status, Undefined, curves, net_benefit, operating_points, prevalence};
 
-use super::{R, all_close, binary, cases, close, column, design, followed, number, numbers, risks};
+use super::{R, binary, cases, column, design, followed, number, numbers, risks};
+use crate::project::{assert_all_near, assert_near};
 
 fn rows(count: usize) -> Resampling {
     Resampling::of_rows(count, 0, Seed(1))
@@ -15,7 +16,7 @@ fn curves_cross_a_tie_diagonally() {
     let (outcome, scores) = (cases(&[1, 0, 1, 0, 0]), [0.6, 0.2, 0.9, 0.6, 0.6]);
     let curves = curves(&outcome, &risks(&scores, 0.6), &[1.0; 5], &rows(5));
     assert_eq!((curves.roc.len(), curves.precision_recall.len()), (101, 101));
-    all_close(
+    assert_all_near(
         [0, 40, 70, 100].map(|step| curves.roc[step]).as_flattened(),
         &[0.0, 0.5, 0.4, 0.8, 0.7, 1.0, 1.0, 1.0],
         1e-12,
@@ -59,8 +60,8 @@ fn a_bin_observes_its_own_rows_under_the_shared_draws() {
             design.select(&rows).draws(&select(&weight, &rows), |weight| vec![prevalence(&part, weight).unwrap()])[0]
                 .summary();
         assert_eq!((edges, bin.n, bin.events), ([0.0, 0.25], rows.len(), part.events()));
-        close(bin.observed.estimate.unwrap(), expected.estimate.unwrap(), 1e-12);
-        close(bin.observed.se.unwrap(), expected.se.unwrap(), 1e-12);
+        assert_near(bin.observed.estimate.unwrap(), expected.estimate.unwrap(), 1e-12);
+        assert_near(bin.observed.se.unwrap(), expected.se.unwrap(), 1e-12);
     }
 }
 
@@ -74,16 +75,16 @@ fn fixed_bins_are_closed_on_the_left() {
 fn the_smooth_curve_and_its_band_equal_svyglm() {
     let curve = smooth(&binary(), &column("risk"), &column("weight"), &design(0)).unwrap();
     let at = [0.1, 0.5].map(|risk| &curve.points.iter().find(|point| point.0 == risk).unwrap().1);
-    all_close(&at.map(|observed| observed.estimate.unwrap()), &numbers(&R["smooth"]["observed"]), 1e-7);
-    all_close(&at.map(|observed| observed.upper.unwrap()), &numbers(&R["smooth"]["upper"]), 1e-7);
-    close(curve.mean_error, number(&R["smooth"]["mean_error"]), 1e-7);
+    assert_all_near(&at.map(|observed| observed.estimate.unwrap()), &numbers(&R["smooth"]["observed"]), 1e-7);
+    assert_all_near(&at.map(|observed| observed.upper.unwrap()), &numbers(&R["smooth"]["upper"]), 1e-7);
+    assert_near(curve.mean_error, number(&R["smooth"]["mean_error"]), 1e-7);
     assert_eq!(smooth(&binary(), &[0.2; 240], &column("weight"), &design(0)), Err(Undefined::Constant));
 }
 
 #[test]
 fn net_benefit_treats_a_row_at_the_threshold() {
     let benefits = net_benefit(&cases(&[1, 0, 1, 0]), &[0.2, 0.5, 0.1, 0.1], &[2.0, 4.0, 1.0, 3.0], &[0.2, 0.9, 1.0]);
-    all_close(
+    assert_all_near(
         &[benefits[0].model.unwrap(), benefits[0].treat_all.unwrap()],
         &[0.2 - 0.4 / 4.0, 0.3 - 0.7 / 4.0],
         1e-15,

@@ -4,7 +4,8 @@ use prespec::kernels::{Seed, expit, logit, select};
 use prespec::stats::{Metric, Outcome, Predictions, Status, metrics_for, point, points};
 use rand::seq::SliceRandom;
 
-use super::{close, simulate};
+use super::simulate;
+use crate::project::assert_near;
 
 struct Naive<'a> {
     outcome: &'a Outcome,
@@ -116,7 +117,7 @@ fn each_metric_equals_its_naive_definition() {
                 (Metric::Slope | Metric::Citl, Err(_)) => {}
                 (_, Err(reason)) => assert!(naive.value(metric).is_nan(), "{metric:?} in trial {trial}: {reason}"),
                 (_, Ok(value)) => {
-                    close(value, naive.value(metric), 1e-8);
+                    assert_near(value, naive.value(metric), 1e-8);
                     compared += 1;
                 }
             }
@@ -138,7 +139,7 @@ fn row_order_the_weights_unit_and_rows_of_zero_weight_change_nothing() {
         let after = points(&Metric::ALL, &outcome.select(&rows), &predictions.select(&rows), &scaled);
         for (before, after) in points(&Metric::ALL, &outcome, &predictions, &weight).into_iter().zip(after) {
             assert_eq!(before.err(), after.err());
-            close(before.unwrap_or(0.0), after.unwrap_or(0.0), 1e-8);
+            assert_near(before.unwrap_or(0.0), after.unwrap_or(0.0), 1e-8);
         }
     }
 }

@@ -6,7 +6,8 @@ use prespec::stats::{
     Inference, Status, Undefined, delong, describe, holm, random_effects, rubin_standard_error, selection, spline,
 };
 
-use super::{R, all_close, binary, cases, close, column, design, followed, number, numbers};
+use super::{R, binary, cases, column, design, followed, number, numbers};
+use crate::project::{assert_all_near, assert_near};
 
 /// Age, the marker, and the second and third level.
 fn predictors() -> Matrix {
@@ -22,7 +23,7 @@ fn tails_and_critical_values_equal_r() {
         for (degrees, expected) in
             numbers(&R["distributions"]["degrees"]).into_iter().zip(numbers(&R["distributions"][name]))
         {
-            close(function(degrees) / expected, 1.0, 1e-9);
+            assert_near(function(degrees) / expected, 1.0, 1e-9);
         }
     };
     check("critical", |degrees| critical_value(Some(degrees)));
@@ -32,18 +33,18 @@ fn tails_and_critical_values_equal_r() {
     check("chi_squared_at_200", |degrees| chi_squared_tail(200.0, degrees));
     check("f_at_2.5", |degrees| f_tail(2.5, 3.0, Some(degrees)));
     // At 2k degrees of freedom the tail at 2x is exp(−x) times the first k terms of exp(x).
-    close(log_chi_squared_tail(3.0, 2.0), -1.5, 1e-12);
-    close(log_chi_squared_tail(5000.0, 4.0), 2501.0_f64.ln() - 2500.0, 1e-9);
-    close(log_chi_squared_tail(0.0, 1.0), 0.0, 1e-12);
-    close(two_sided(10.0, None), 1.524e-23, 1e-26);
+    assert_near(log_chi_squared_tail(3.0, 2.0), -1.5, 1e-12);
+    assert_near(log_chi_squared_tail(5000.0, 4.0), 2501.0_f64.ln() - 2500.0, 1e-9);
+    assert_near(log_chi_squared_tail(0.0, 1.0), 0.0, 1e-12);
+    assert_near(two_sided(10.0, None), 1.524e-23, 1e-26);
     assert_eq!([0.0, f64::INFINITY].map(|t| two_sided(t, Some(5.0))), [1.0, 0.0]);
 }
 
 #[test]
 fn delong_equals_proc() {
     let (cases, risk) = (binary().cases(), column("risk"));
-    close(delong::auc(&cases, &risk).se.unwrap().powi(2), number(&R["delong"]["variance"]), 1e-12);
-    close(
+    assert_near(delong::auc(&cases, &risk).se.unwrap().powi(2), number(&R["delong"]["variance"]), 1e-12);
+    assert_near(
         delong::difference(&cases, &risk, &column("marker")).p_value(None).unwrap() / number(&R["delong"]["p"]),
         1.0,
         1e-9,
@@ -81,7 +82,7 @@ fn coefficients_equal_glm_svyglm_and_their_cox_twins() {
             ("lower", terms.iter().map(|term| term.lower).collect()),
         ] {
             if let Some(expected) = expected.get(field) {
-                all_close(&values.into_iter().flatten().collect::<Vec<_>>(), &numbers(expected), 1e-6);
+                assert_all_near(&values.into_iter().flatten().collect::<Vec<_>>(), &numbers(expected), 1e-6);
             }
         }
         if let Some(p) = expected["p_level"].as_f64() {
@@ -89,7 +90,7 @@ fn coefficients_equal_glm_svyglm_and_their_cox_twins() {
             let levels = [3, 4].map(|term| inference.coefficients[term].unwrap());
             let block = Matrix::from_fn(2, 2, |row, column| inference.covariance[5 * (3 + row) + 3 + column]);
             let statistic = dot(&levels, &Cholesky::new(&block).solve(&levels)) / 2.0;
-            close(f_tail(statistic, 2.0, inference.degrees_of_freedom), p, 1e-6);
+            assert_near(f_tail(statistic, 2.0, inference.degrees_of_freedom), p, 1e-6);
         }
     }
 }
@@ -115,16 +116,16 @@ fn selection_tests_equal_rao_and_pearson() {
         .flatten()
         .map(f64::exp)
         .collect();
-    all_close(&alone, &numbers(&R["regression"]["univariable"]), 1e-8);
+    assert_all_near(&alone, &numbers(&R["regression"]["univariable"]), 1e-8);
     let added = selection::added(&x, &[0], &[vec![2, 3], vec![0]], &binary(), &[1.0; 240], None);
-    close(added[0].unwrap().exp(), number(&R["regression"]["added"]), 1e-7);
+    assert_near(added[0].unwrap().exp(), number(&R["regression"]["added"]), 1e-7);
     assert_eq!(added[1], None);
 }
 
 #[test]
 fn rubins_rules_equal_mice() {
     let found = rubin_standard_error(&numbers(&R["rubin"]["estimates"]), &numbers(&R["rubin"]["variances"]));
-    close(found, number(&R["rubin"]["se"]), 1e-9);
+    assert_near(found, number(&R["rubin"]["se"]), 1e-9);
 }
 
 #[test]
@@ -133,7 +134,7 @@ fn random_effects_equal_metafor() {
         let fit = random_effects(&numbers(&case["estimates"]), &numbers(&case["variances"])).unwrap();
         let ([mean, se, lower], [low, high]) =
             ([fit.mean.estimate, fit.mean.se, fit.mean.lower].map(Option::unwrap), fit.prediction);
-        all_close(&[mean, se, lower, low, high, fit.tau_squared, fit.i_squared], &numbers(&case["pooled"]), 1e-8);
+        assert_all_near(&[mean, se, lower, low, high, fit.tau_squared, fit.i_squared], &numbers(&case["pooled"]), 1e-8);
     }
     assert_eq!(random_effects(&[1.0], &[0.1]), Err(Undefined::TooFew));
     assert_eq!(random_effects(&[1.0, 2.0], &[0.1, 0.0]), Err(Undefined::NotFinite));
@@ -142,8 +143,8 @@ fn random_effects_equal_metafor() {
 #[test]
 fn summaries_equal_survey() {
     let (age, weight) = ([column("age"), vec![f64::NAN, 500.0]].concat(), [column("weight"), vec![9.0, 0.0]].concat());
-    close(describe::mean(&age, &weight).unwrap(), number(&R["describe"]["mean"]), 1e-9);
-    close(describe::standard_deviation(&age, &weight).unwrap(), number(&R["describe"]["sd"]), 1e-9);
+    assert_near(describe::mean(&age, &weight).unwrap(), number(&R["describe"]["mean"]), 1e-9);
+    assert_near(describe::standard_deviation(&age, &weight).unwrap(), number(&R["describe"]["sd"]), 1e-9);
     assert_eq!(
         describe::quantiles(&age, &weight, [0.25, 0.5, 0.75]).unwrap()[..],
         numbers(&R["describe"]["quartiles"])
@@ -160,9 +161,9 @@ fn splines_equal_hmisc() {
     for case in R["splines"].as_array().unwrap() {
         let values = numbers(&case["values"]);
         let knots = spline::knots(&values, number(&case["count"]) as usize).unwrap();
-        all_close(&knots, &numbers(&case["knots"]), 1e-9);
+        assert_all_near(&knots, &numbers(&case["knots"]), 1e-9);
         let largest = values.into_iter().fold(f64::MIN, f64::max);
-        all_close(
+        assert_all_near(
             &(0..knots.len() - 2).map(|term| spline::basis(largest, &knots, term)).collect::<Vec<_>>(),
             &numbers(&case["at_largest"]),
             1e-8,
@@ -180,6 +181,6 @@ fn a_rare_level_with_no_case_is_not_significant_under_a_sandwich() {
         selection::added(&x, &[], &[vec![0]], &outcome, weight, cluster)[0].unwrap().exp()
     };
     let pearson: f64 = 1200.0 * 12.0 * 48.0 / (1188.0 * 1152.0);
-    close(p(&[1.0; 1200], Some(&(0..1200).collect::<Vec<_>>())), libm::erfc((pearson / 2.0).sqrt()), 1e-7);
+    assert_near(p(&[1.0; 1200], Some(&(0..1200).collect::<Vec<_>>())), libm::erfc((pearson / 2.0).sqrt()), 1e-7);
     assert!(p(&(0..1200).map(|row| f64::from(1 + row % 2)).collect::<Vec<_>>(), None) > 0.4);
 }

@@ -6,7 +6,8 @@ use prespec::stats::{
 };
 use rand::seq::SliceRandom;
 
-use super::{R, all_close, cases, close, column, followed, number, numbers, risks};
+use super::{R, cases, column, followed, number, numbers, risks};
+use crate::project::{assert_all_near, assert_near};
 
 fn unweighted(metric: Metric, outcome: &[u8], values: &[f64]) -> Result<f64, Undefined> {
     point(metric, &cases(outcome), &risks(values, 0.6), &vec![1.0; values.len()])
@@ -18,8 +19,8 @@ fn weights_decide_which_ranking_is_better() {
     let areas = |weight: [f64; 4]| {
         [[4.0, 1.0, 2.0, 3.0], [2.0, 4.0, 1.0, 3.0]].map(|scores| auc(&outcome, &scores, &weight).unwrap())
     };
-    all_close(&areas([9.0, 1.0, 1.0, 1.0]), &[0.9, 0.55], 1e-15);
-    all_close(&areas([1.0; 4]), &[0.5, 0.75], 1e-15);
+    assert_all_near(&areas([9.0, 1.0, 1.0, 1.0]), &[0.9, 0.55], 1e-15);
+    assert_all_near(&areas([1.0; 4]), &[0.5, 0.75], 1e-15);
 }
 
 #[test]
@@ -29,9 +30,9 @@ fn ties_count_the_same_in_every_row_order() {
         rows.shuffle(&mut random);
         seen.insert(rows);
         let (outcome, scores) = (select(&[1, 0, 1, 0, 0], &rows), select(&[0.6, 0.2, 0.9, 0.6, 0.6], &rows));
-        close(unweighted(Metric::Auc, &outcome, &scores).unwrap(), 5.0 / 6.0, 1e-15);
-        close(unweighted(Metric::AveragePrecision, &outcome, &scores).unwrap(), 0.75, 1e-15);
-        close(delong::auc(&cases(&outcome).cases(), &scores).se.unwrap().powi(2), 5.0 / 144.0, 1e-15);
+        assert_near(unweighted(Metric::Auc, &outcome, &scores).unwrap(), 5.0 / 6.0, 1e-15);
+        assert_near(unweighted(Metric::AveragePrecision, &outcome, &scores).unwrap(), 0.75, 1e-15);
+        assert_near(delong::auc(&cases(&outcome).cases(), &scores).se.unwrap().powi(2), 5.0 / 144.0, 1e-15);
     }
     assert_eq!(auc(&[true, false], &[0.0, -0.0], &[1.0; 2]), Some(0.5));
 }
@@ -46,7 +47,7 @@ fn sensitivity_is_of_the_cases_and_specificity_of_the_rest() {
 fn the_auc_does_not_depend_on_the_scores_scale() {
     for scale in [1e-300, 1e-9, 1.0, 1e9] {
         let scores = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|score| score * scale);
-        close(auc(&[false, true, false, true, true], &scores, &[1.0; 5]).unwrap(), 5.0 / 6.0, 1e-15);
+        assert_near(auc(&[false, true, false, true, true], &scores, &[1.0; 5]).unwrap(), 5.0 / 6.0, 1e-15);
     }
 }
 
@@ -75,11 +76,15 @@ fn an_undefined_metric_says_why() {
 fn risks_of_zero_and_one_are_clipped() {
     // The fitted risks are 1/4 and 2/3 at logits of ∓ln(1e12).
     let (outcome, values) = ([0, 0, 0, 1, 0, 1, 1], [0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0]);
-    close(unweighted(Metric::Slope, &outcome, &values).unwrap(), 6_f64.ln() / (2.0 * 1e12_f64.ln()), 1e-9);
+    assert_near(unweighted(Metric::Slope, &outcome, &values).unwrap(), 6_f64.ln() / (2.0 * 1e12_f64.ln()), 1e-9);
     // One case is left for the four rows of zero risk to explain.
-    close(unweighted(Metric::Citl, &[0, 0, 0, 1, 1, 1, 1], &values).unwrap(), (1e12_f64 / 3.0).ln(), 1e-8);
-    close(unweighted(Metric::Citl, &[0, 0, 0, 1], &[0.0; 4]).unwrap(), (1e12_f64 / 3.0).ln(), 1e-8);
-    close(unweighted(Metric::Citl, &[0, 1, 1, 0, 0, 1], &[0.0, 0.0, 1.0, 1.0, 0.2, 0.2]).unwrap(), 4_f64.ln(), 1e-8);
+    assert_near(unweighted(Metric::Citl, &[0, 0, 0, 1, 1, 1, 1], &values).unwrap(), (1e12_f64 / 3.0).ln(), 1e-8);
+    assert_near(unweighted(Metric::Citl, &[0, 0, 0, 1], &[0.0; 4]).unwrap(), (1e12_f64 / 3.0).ln(), 1e-8);
+    assert_near(
+        unweighted(Metric::Citl, &[0, 1, 1, 0, 0, 1], &[0.0, 0.0, 1.0, 1.0, 0.2, 0.2]).unwrap(),
+        4_f64.ln(),
+        1e-8,
+    );
 }
 
 #[test]
@@ -99,13 +104,13 @@ fn time_to_event_equals_survival() {
     let (outcome, predictions, weight) =
         (followed("", Status::Censored), risks(&column("risk"), 0.5), column("weight"));
     for metric in [Metric::CIndex, Metric::UnoC, Metric::Slope] {
-        close(
+        assert_near(
             point(metric, &outcome, &predictions, &weight).unwrap(),
             number(&R["time_to_event"][metric.name()]),
             1e-7,
         );
     }
-    close(prevalence(&outcome, &weight).unwrap(), number(&R["time_to_event"]["incidence"]), 1e-10);
+    assert_near(prevalence(&outcome, &weight).unwrap(), number(&R["time_to_event"]["incidence"]), 1e-10);
 }
 
 #[test]
@@ -113,17 +118,17 @@ fn competing_events_equal_survival_and_cmprsk() {
     let (outcome, predictions, weight) =
         (followed("", Status::Competing), risks(&column("risk"), 0.5), column("weight"));
     let (ones, expected) = (vec![1.0; weight.len()], |name: &str| number(&R["competing"][name]));
-    close(prevalence(&outcome, &weight).unwrap(), expected("incidence"), 1e-10);
-    close(prevalence(&outcome, &ones).unwrap(), expected("unweighted_incidence"), 1e-10);
-    close(point(Metric::CIndex, &outcome, &predictions, &weight).unwrap(), expected("c_index"), 1e-10);
-    close(point(Metric::Slope, &outcome, &predictions, &ones).unwrap(), expected("unweighted_slope"), 1e-7);
-    close(
+    assert_near(prevalence(&outcome, &weight).unwrap(), expected("incidence"), 1e-10);
+    assert_near(prevalence(&outcome, &ones).unwrap(), expected("unweighted_incidence"), 1e-10);
+    assert_near(point(Metric::CIndex, &outcome, &predictions, &weight).unwrap(), expected("c_index"), 1e-10);
+    assert_near(point(Metric::Slope, &outcome, &predictions, &ones).unwrap(), expected("unweighted_slope"), 1e-7);
+    assert_near(
         point(Metric::Slope, &followed("exact_", Status::Competing), &predictions, &ones).unwrap(),
         expected("exact_slope"),
         1e-7,
     );
     let benefits = net_benefit(&outcome, &predictions.values, &weight, &[0.1, 0.3]);
-    all_close(
+    assert_all_near(
         &[benefits[0].model.unwrap(), benefits[1].model.unwrap()],
         &numbers(&R["competing"]["net_benefit"]),
         1e-10,

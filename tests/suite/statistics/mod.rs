@@ -16,12 +16,10 @@ use prespec::stats::{Outcome, Predictions, Resampling, Status};
 use rand::RngExt;
 use serde_json::Value;
 
+use crate::project::numbers;
+
 static R: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(include_str!("../../expected/statistics.json")).unwrap());
-
-fn numbers(value: &Value) -> Vec<f64> {
-    serde_json::from_value(value.clone()).unwrap()
-}
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -72,17 +70,4 @@ fn simulate(random: &mut Random, rows: usize, timed: bool) -> (Outcome, Predicti
     let (time, status) = cases.iter().map(follow).unzip();
     let outcome = if timed { Outcome::TimeToEvent { time, status, horizon: 6.0 } } else { Outcome::Binary(cases) };
     (outcome, risks(&risk, 0.5), weight)
-}
-
-#[track_caller]
-fn close(actual: f64, expected: f64, tolerance: f64) {
-    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
-}
-
-#[track_caller]
-fn all_close(actual: &[f64], expected: &[f64], tolerance: f64) {
-    assert_eq!(actual.len(), expected.len(), "{actual:?} against {expected:?}");
-    for (&actual, &expected) in actual.iter().zip(expected) {
-        close(actual, expected, tolerance);
-    }
 }

@@ -2,7 +2,8 @@
 
 use prespec::stats::sample_size::{Error, Expected, Frequency, SampleSize, development, validation};
 
-use super::{R, close, number};
+use super::{R, number};
+use crate::project::assert_near;
 
 fn rows(size: &SampleSize) -> Vec<u64> {
     size.criteria.iter().map(|&(_, rows)| rows).collect()
@@ -20,7 +21,7 @@ fn development_meets_rileys_criteria() {
 
 #[test]
 fn an_expected_auc_gives_the_r_squared_of_rileys_simulation() {
-    close(
+    assert_near(
         Frequency::Binary { prevalence: 0.2 }.r_squared(Expected::Auc(0.81)).unwrap(),
         number(&R["sample_size"]["r_squared"]),
         1e-5,
@@ -33,7 +34,7 @@ fn an_expected_c_goes_through_roystons_d() {
     let royston = d * d * std::f64::consts::PI / 8.0 / (logistic + d * d * std::f64::consts::PI / 8.0);
     let o_quigley = -logistic * royston / ((1.0 - logistic) * royston - 1.0);
     let timed = Frequency::TimeToEvent { rate: 0.1, mean_follow_up: 3.0, horizon: 5.0 };
-    close(timed.r_squared(Expected::Auc(0.7)).unwrap(), 1.0 - (1.0 - o_quigley).powf(0.3), 1e-12);
+    assert_near(timed.r_squared(Expected::Auc(0.7)).unwrap(), 1.0 - (1.0 - o_quigley).powf(0.3), 1e-12);
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn validation_meets_each_width() {
     let rows = rows(&validation(0.2, 0.81).unwrap());
     let ratio_width = |rows: u64| 2.0 * (1.96 * (0.8 / 0.2 / rows as f64).sqrt()).sinh();
     assert!(ratio_width(rows[0]) <= 0.2 && ratio_width(rows[0] - 1) > 0.2);
-    close(rows[1] as f64, number(&R["sample_size"]["slope_rows"]), 1.0);
+    assert_near(rows[1] as f64, number(&R["sample_size"]["slope_rows"]), 1.0);
     let area_width =
         |n: f64| 3.92 * (0.81 * 0.19 * (1.0 + (n / 2.0 - 1.0) * (0.19 / 1.19 + 0.81 / 1.81)) / (n * n * 0.16)).sqrt();
     assert!(area_width(rows[2] as f64) <= 0.1 && area_width(rows[2] as f64 - 1.0) > 0.1);

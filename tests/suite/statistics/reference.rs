@@ -9,13 +9,14 @@ use prespec::stats::{
 };
 use serde_json::Value;
 
-use super::{all_close, close, number, numbers, risks};
+use super::{number, numbers, risks};
+use crate::project::{assert_all_near, assert_near, expected, shared};
 
 struct Table(Vec<BTreeMap<String, String>>);
 
 impl Table {
     fn read(path: &str) -> Self {
-        let file = flate2::read::GzDecoder::new(File::open(format!("../shared/{path}.csv.gz")).unwrap());
+        let file = flate2::read::GzDecoder::new(File::open(shared(&format!("{path}.csv.gz"))).unwrap());
         Self(csv::Reader::from_reader(file).deserialize().map(Result::unwrap).collect())
     }
 
@@ -28,19 +29,15 @@ impl Table {
     }
 }
 
-fn expected(study: &str) -> Value {
-    serde_json::from_reader::<_, Value>(File::open("../shared/reference/expected.json").unwrap()).unwrap()[study].take()
-}
-
 fn matches(draws: &Draws, expected: &Value) {
-    close(draws.estimate.unwrap(), number(&expected["estimate"]), 1e-6);
-    close(draws.summary().se.unwrap() / number(&expected["se"]), 1.0, 0.1);
+    assert_near(draws.estimate.unwrap(), number(&expected["estimate"]), 1e-6);
+    assert_near(draws.summary().se.unwrap() / number(&expected["se"]), 1.0, 0.1);
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn the_survey_predictions_equal_r() {
-    let (table, expected) = (Table::read("reference/predictions"), expected("temporal"));
+    let (table, expected) = (Table::read("reference/predictions"), expected()["temporal"].take());
     let units: Vec<_> = table.0.iter().map(|row| (&row["stratum"], &row["psu"])).collect();
     let clusters: Vec<_> = units.iter().collect::<BTreeSet<_>>().into_iter().collect();
     let design = Resampling {
@@ -70,9 +67,9 @@ fn the_survey_predictions_equal_r() {
     matches(&area(&lab, &no_bmi), &expected["catboost_lab_subgroup_auc"]["bmi_missing"]);
 
     let p = delong::difference(&outcome.cases(), &lab, &table.numbers("logistic_lab")).p_value(None).unwrap();
-    close(p / number(&expected["unweighted_delong_catboost_lab_minus_logistic_lab"]["p"]), 1.0, 1e-6);
+    assert_near(p / number(&expected["unweighted_delong_catboost_lab_minus_logistic_lab"]["p"]), 1.0, 1e-6);
     for benefit in net_benefit(&outcome, &lab, &weight, &[0.05, 0.1, 0.2, 0.3, 0.4]) {
-        close(
+        assert_near(
             benefit.model.unwrap(),
             number(&expected["catboost_lab_net_benefit"][benefit.threshold.to_string()]),
             1e-6,
@@ -83,11 +80,11 @@ fn the_survey_predictions_equal_r() {
 #[test]
 #[ignore = "needs ../shared"]
 fn delong_on_the_tied_asah_scores_equals_proc() {
-    let (table, expected) = (Table::read("data/clinical/asah"), expected("asah"));
+    let (table, expected) = (Table::read("data/clinical/asah"), expected()["asah"].take());
     let (cases, wfns) = (table.is("outcome", "Poor"), table.numbers("wfns"));
-    close(delong::auc(&cases, &wfns).estimate.unwrap(), number(&expected["auc"]["wfns"]), 1e-6);
+    assert_near(delong::auc(&cases, &wfns).estimate.unwrap(), number(&expected["auc"]["wfns"]), 1e-6);
     let p = delong::difference(&cases, &wfns, &table.numbers("s100b")).p_value(None).unwrap();
-    close(p, number(&expected["delong_wfns_minus_s100b"]["p"]), 1e-6);
+    assert_near(p, number(&expected["delong_wfns_minus_s100b"]["p"]), 1e-6);
 }
 
 #[test]
@@ -100,13 +97,14 @@ fn the_knots_in_gusto_equal_rms() {
         .zip(table.is("regl", "1"))
         .filter_map(|(age, first)| first.then_some(age))
         .collect();
-    all_close(&spline::knots(&age, 4).unwrap(), &numbers(&expected("gusto")["region_1"]["knots"]), 1e-6);
+    assert_all_near(&spline::knots(&age, 4).unwrap(), &numbers(&expected()["gusto"]["region_1"]["knots"]), 1e-6);
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn the_breast_cancer_trial_equals_survival() {
-    let (table, expected, horizon) = (Table::read("data/clinical/gbsg"), expected("breast_cancer"), 5.0 * 365.25);
+    let (table, expected, horizon) =
+        (Table::read("data/clinical/gbsg"), expected()["breast_cancer"].take(), 5.0 * 365.25);
     let [days, event, size, grade, nodes] =
         ["rfstime", "status", "size", "grade", "nodes"].map(|name| table.numbers(name));
     let coefficient = |name: &str| number(&expected["coefficients"][name]);
@@ -123,6 +121,10 @@ fn the_breast_cancer_trial_equals_survival() {
     let outcome = Outcome::TimeToEvent { time, status: (0..days.len()).map(status).collect(), horizon };
     let predictions = risks(&(0..days.len()).map(risk).collect::<Vec<_>>(), 0.5);
     for (metric, name) in [(Metric::CIndex, "harrell_c"), (Metric::UnoC, "uno_c"), (Metric::Slope, "slope")] {
-        close(point(metric, &outcome, &predictions, &vec![1.0; days.len()]).unwrap(), number(&expected[name]), 1e-6);
+        assert_near(
+            point(metric, &outcome, &predictions, &vec![1.0; days.len()]).unwrap(),
+            number(&expected[name]),
+            1e-6,
+        );
     }
 }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use prespec::kernels::Seed;
 use prespec::stats::shap::{Attribution, explain};
 
-use super::{all_close, close};
+use crate::project::{assert_all_near, assert_near};
 
 /// The first row is explained against the others.
 const ROWS: [[f64; 4]; 4] = [[2.0, -1.0, 3.0, 5.0], [0.0, 1.0, 1.0, 2.0], [1.0, 0.5, -2.0, 7.0], [-1.0, 3.0, 0.0, 1.0]];
@@ -19,8 +19,8 @@ fn attribution(model: Model, permutations: usize) -> Attribution {
     };
     let attribution = explain(0, &[1, 2, 3], 4, permutations, Seed(1), predict).unwrap();
     assert_eq!(attribution.prediction, model(ROWS[0]));
-    close(attribution.base, ROWS[1..].iter().map(|&row| model(row)).sum::<f64>() / 3.0, 1e-14);
-    close(attribution.values.iter().sum(), attribution.prediction - attribution.base, 1e-13);
+    assert_near(attribution.base, ROWS[1..].iter().map(|&row| model(row)).sum::<f64>() / 3.0, 1e-14);
+    assert_near(attribution.values.iter().sum(), attribution.prediction - attribution.base, 1e-13);
     attribution
 }
 
@@ -42,18 +42,18 @@ fn enumerated(model: Model) -> [f64; 4] {
 #[test]
 fn an_additive_model_is_exact_and_an_unused_feature_gets_nothing() {
     let values = attribution(|x| 2.0 * x[0] + x[1] * x[1] - x[2], 1).values;
-    all_close(&values, &[4.0, 1.0 - 10.25 / 3.0, -3.0 - 1.0 / 3.0, 0.0], 1e-14);
+    assert_all_near(&values, &[4.0, 1.0 - 10.25 / 3.0, -3.0 - 1.0 / 3.0, 0.0], 1e-14);
     assert_eq!(values[3], 0.0);
 }
 
 #[test]
 fn one_permutation_is_exact_for_pairs() {
     let model: Model = |x| x[0] * x[1] + x[1] * x[2] - x[3];
-    all_close(&attribution(model, 1).values, &enumerated(model), 1e-13);
+    assert_all_near(&attribution(model, 1).values, &enumerated(model), 1e-13);
 }
 
 #[test]
 fn more_permutations_approach_the_enumeration() {
     let model: Model = |x| x[0] * x[1] * x[2] + x[3];
-    all_close(&attribution(model, 10_000).values, &enumerated(model), 0.05);
+    assert_all_near(&attribution(model, 10_000).values, &enumerated(model), 0.05);
 }

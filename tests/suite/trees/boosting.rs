@@ -3,7 +3,8 @@ use prespec::learn::learners::trees::{Boosting, SymmetricBoosting};
 use prespec::learn::{Error, Fitted, Learner};
 
 use super::model::Stored;
-use super::{Expected, Table, assert_near, learner};
+use super::{Expected, Table, learner};
+use crate::project::assert_all_near;
 
 #[test]
 fn boosting_matches_xgboost() {
@@ -20,7 +21,7 @@ fn a_symmetric_tree_takes_a_newton_step_in_each_cell() {
     let model = table.fit::<SymmetricBoosting>(&[("trees", 1.0), ("depth", 2.0), ("rate", 0.5), ("l2", 5.0)]);
     let margin = |cases: usize| (0.45_f64 / 0.55).ln() + 0.5 * (cases as f64 - 45.0) / (45.0 * 0.55 + 5.0);
     let expected: Vec<_> = (0..400).map(|row| 1.0 / (1.0 + (-margin(cases_in_100[row / 100])).exp())).collect();
-    assert_near(&model.scores(&table.x), &expected, 1e-6);
+    assert_all_near(&model.scores(&table.x), &expected, 1e-6);
 }
 
 #[test]
@@ -68,7 +69,7 @@ fn rare_cases_among_light_rows_keep_their_risk() {
     table.weight = (0..rows).map(|row| if row < light { 0.00125 } else { 1.25 }).collect();
     let scores =
         table.fit::<Boosting>(&[("trees", 40.0), ("rate", 0.5), ("l2", 0.0), ("min_weight", 0.0)]).scores(&table.x);
-    assert_near(&[scores[0] * 1000.0, scores[light] * 5000.0], &[1.0, 1.0], 0.01);
+    assert_all_near(&[scores[0] * 1000.0, scores[light] * 5000.0], &[1.0, 1.0], 0.01);
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn separable_rows_with_no_penalty_stay_finite() {
     let table = Table::new(Matrix::from_fn(40, 1, |row, _| row as f64), (0..40).map(|row| row >= 20).collect());
     let model = table.fit::<Boosting>(&[("trees", 500.0), ("rate", 1.0), ("l2", 0.0), ("min_weight", 0.0)]);
     assert!(model.is_sound(1));
-    assert_near(&model.scores(&table.x), &[[0.0; 20], [1.0; 20]].concat(), 1e-5);
+    assert_all_near(&model.scores(&table.x), &[[0.0; 20], [1.0; 20]].concat(), 1e-5);
 }
 
 #[test]

@@ -4,7 +4,8 @@ use prespec::learn::learners::trees::Forest;
 use rand::RngExt;
 
 use super::model::Stored;
-use super::{Expected, Table, assert_near};
+use super::{Expected, Table};
+use crate::project::assert_all_near;
 
 /// Where all rows are one person's, each bag holds every row once.
 #[test]
@@ -47,7 +48,7 @@ fn one_tree_scores_the_rows_that_it_left_out_and_gives_the_others_the_prevalence
     let prevalence = table.outcome.events() as f64 / 5000.0;
     let left_out: Vec<_> = (0..5000).filter(|&row| own[row] != prevalence).collect();
     assert!(left_out.iter().all(|&row| own[row] == scores[row]));
-    assert_near(&[left_out.len() as f64 / 5000.0], &[(-1.0_f64).exp()], 0.02);
+    assert_all_near(&[left_out.len() as f64 / 5000.0], &[(-1.0_f64).exp()], 0.02);
 }
 
 /// Only the first of 16 columns tells anything, so it is the root whenever it is drawn.
@@ -61,6 +62,6 @@ fn features_is_a_root_a_share_or_a_count() {
             [("trees", 2000.0), ("depth", 1.0)].into_iter().chain(features.map(|it| ("features", it))).collect();
         let stored = Stored::of(&table.fit::<Forest>(&settings).trees);
         let roots = stored.trees().iter().filter(|tree| stored.cuts[tree[0] as usize / 2].column == 0).count();
-        assert_near(&[roots as f64 / 2000.0], &[drawn / 16.0], 0.04);
+        assert_all_near(&[roots as f64 / 2000.0], &[drawn / 16.0], 0.04);
     }
 }

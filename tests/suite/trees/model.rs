@@ -4,7 +4,8 @@ use prespec::learn::learners::trees::{Boosting, Forest, SymmetricBoosting, Trees
 use rand::RngExt;
 use serde::Deserialize;
 
-use super::{Table, assert_near};
+use super::Table;
+use crate::project::assert_all_near;
 
 /// A model as `docs/trees.md` describes it.
 #[derive(Deserialize)]
@@ -63,7 +64,7 @@ fn scores_are_those_of_walking_the_stored_trees() {
     }
     for model in models {
         assert!(model.is_sound(9));
-        assert_near(&model.scores(&unseen.x), &Stored::of(&model).scores(&unseen.x), 1e-6);
+        assert_all_near(&model.scores(&unseen.x), &Stored::of(&model).scores(&unseen.x), 1e-6);
         assert!(model.scores(&Matrix::zeros(0, 9)).is_empty());
     }
 }
@@ -87,9 +88,9 @@ fn a_very_common_value_leaves_the_bins_to_the_others() {
 fn with_nothing_to_split_every_row_gets_the_prevalence() {
     for columns in [0, 3] {
         let table = Table::new(Matrix::zeros(400, columns), (0..400).map(|row| row < 100).collect());
-        assert_near(&table.fit::<Boosting>(&[]).scores(&table.x), &[0.25; 400], 1e-6);
-        assert_near(&table.fit::<SymmetricBoosting>(&[]).scores(&table.x), &[0.25; 400], 1e-6);
-        assert_near(&table.fit::<Forest>(&[]).scores(&table.x), &[0.25; 400], 0.005);
+        assert_all_near(&table.fit::<Boosting>(&[]).scores(&table.x), &[0.25; 400], 1e-6);
+        assert_all_near(&table.fit::<SymmetricBoosting>(&[]).scores(&table.x), &[0.25; 400], 1e-6);
+        assert_all_near(&table.fit::<Forest>(&[]).scores(&table.x), &[0.25; 400], 0.005);
     }
 }
 

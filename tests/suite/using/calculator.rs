@@ -51,7 +51,7 @@ fn an_uncalibrated_ensemble_gives_a_score_and_no_risk() {
 #[test]
 #[ignore = "needs chromium"]
 fn it_gives_the_runs_probabilities() {
-    let people = rows(&text("rows.csv"));
+    let people = records(&text("rows.csv"));
     let answers: Vec<BTreeMap<_, _>> = people[200..].iter().map(|row| finished(row).into()).collect();
     let blank = Project::new("").file("blank.html", "<link rel=icon href=data:,>");
     let mut page = Page::open(&blank.path("blank.html"), 1100);

@@ -6,7 +6,7 @@ const HEADER: &str = "patient,age,sex,ln(dose),smoker,colour\n";
 
 fn finished_rows() -> String {
     let line = |row: &Row| format!("{},{}\n", row["patient"], finished(row).map(|(_, cell)| cell).join(","));
-    HEADER.to_owned() + &rows(&text("rows.csv")).iter().map(line).collect::<String>()
+    HEADER.to_owned() + &records(&text("rows.csv")).iter().map(line).collect::<String>()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn every_format_gives_the_same() {
     let project = with_model("pooled_competing", "");
     let names = ["AGE", "SEX", "DOSE", "SMOKES", "colour", "patient"];
     let line = |row: &Row| names.map(|name| format!("{:>8}", row[name])).concat() + "\n";
-    project.write("fixed.txt", rows(&text("rows.csv")).iter().map(line).collect::<String>());
+    project.write("fixed.txt", records(&text("rows.csv")).iter().map(line).collect::<String>());
     project.write("semicolons.csv", text("rows.csv").replace(',', ";").replace('.', ","));
     project.write("minus.csv", text("rows.csv").replace("-9", "−9"));
     let fixed = format!("fixed.txt --with widths=[8,8,8,8,8,8] --with columns={names:?}").replace(", ", ",");
@@ -50,7 +50,7 @@ fn it_keeps_ids_and_tells_of_flags_and_imputation() {
     project.write("new.csv", format!("{HEADER}{body}"));
     let outcome = project.succeed("predict m.model new.csv");
     assert!(outcome.stdout.starts_with("patient,probability,flagged,imputed\n"));
-    let cells: Vec<_> = rows(&outcome.stdout)
+    let cells: Vec<_> = records(&outcome.stdout)
         .iter()
         .map(|row| ["patient", "flagged", "imputed"].map(|name| row[name].clone()))
         .collect();
@@ -136,7 +136,7 @@ fn a_column_that_could_be_source_or_predictor_needs_a_choice() {
     let found = probabilities(&project.succeed(&predict("data.csv --columns people")).stdout, "id");
     assert_agree("source", &found, &expected, 1e-12);
 
-    let row = rows(&project.read("data.csv")).pop().unwrap();
+    let row = records(&project.read("data.csv")).pop().unwrap();
     let x1 = (row["x1"].parse::<f64>().unwrap() / 10.0).ln();
     project.write("new.csv", format!("id,x1,third,site\n399,{x1},{},NA\n", row["x3"]));
     project.refuse(&predict("new.csv"), "`x1` could be");

@@ -1,16 +1,12 @@
 //! `leave_one_out`.
 
 use prespec::stats::{Estimate, Metric, pool_metric};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{BINARY, COMPETING, OPEN, from_r, row, visits};
-use crate::project::{Project, assert_near, at, number};
+use crate::project::{Project, assert_near, at, number, numbers};
 
 const LEFT_OUT: &str = "analysis c = leave_one_out(by = centre)\n";
-
-fn numbers(value: &Value) -> Vec<f64> {
-    serde_json::from_value(value.clone()).unwrap()
-}
 
 #[test]
 fn each_centre_equals_r_without_the_persons_who_visited_it() {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::row;
 use crate::project::{Project, assert_near, number, repository, shared};
@@ -12,7 +12,7 @@ use crate::project::{Project, assert_near, number, repository, shared};
 fn each_hospital_left_out_has_the_auc_of_r() {
     let project = Project::experiment("uci_hospitals");
     project.run(&format!("--set data={}", shared("data/clinical").display()));
-    let results: Value = serde_json::from_str(&project.read("out/results.json")).unwrap();
+    let results = project.json("out/results.json");
     for (hospital, auc) in
         [("Cleveland", 0.869056), ("Budapest", 0.887445), ("Switzerland", 0.716304), ("Long Beach", 0.748651)]
     {
@@ -28,7 +28,7 @@ fn a_saved_model_does_in_a_later_survey_as_in_r() {
     let project = Project::new(&study("external_test.study")).file("development.study", study("development.study"));
     project.succeed("run development.study");
     project.run("a.study");
-    let results: Value = serde_json::from_str(&project.read("out/results.json")).unwrap();
+    let results = project.json("out/results.json");
     assert_near(number(&results, "performance.cv.given.earlier.auc.estimate"), 0.829034, 1e-5);
 }
 

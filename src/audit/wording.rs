@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::lang::Study;
+use crate::lang::{Model, Span, Study};
 use crate::results::GIVEN;
 use crate::words::{counted, in_backticks, thousands};
 
@@ -61,4 +61,10 @@ pub fn names(names: impl IntoIterator<Item: Display>) -> String {
 /// "`forest` in `lab`", or a given model's name alone.
 pub fn model(scenario: &str, model: &str) -> String {
     if scenario == GIVEN { format!("`{model}`") } else { format!("`{model}` in `{scenario}`") }
+}
+
+/// The names of the fitted models of which something holds, and the place of the first.
+pub fn models_where(study: &Study, holds: impl Fn(&Model) -> bool) -> Option<(String, Span)> {
+    let models: Vec<_> = study.learners().filter(|(_, model, _)| holds(model)).collect();
+    Some((names(models.iter().map(|(name, ..)| name)), models.first()?.1.span))
 }

@@ -12,8 +12,8 @@ use super::terminal::say;
 use crate::audit::{self, Finding};
 use crate::lang::{Diagnostic, Level, Study};
 use crate::plan::Plan;
-use crate::review::{self, Policy, printable};
-use crate::words::counted;
+use crate::review::{self, Policy};
+use crate::words::{counted, printable};
 
 /// List all of a study's errors and findings, without fitting anything
 #[derive(clap::Args)]

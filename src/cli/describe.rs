@@ -7,8 +7,7 @@ use super::terminal::{align, say};
 use crate::data::read::Sheet;
 use crate::lang::{self, Diagnostic};
 use crate::report::number;
-use crate::review::printable;
-use crate::words::counted;
+use crate::words::{counted, printable};
 
 /// List a data file's columns: type, missing share, range or levels, label, and suspected missing codes
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use super::files::{locate, plan_beside, read_plan};
 use super::study_file::StudyFile;
 use super::terminal::say;
 use crate::lang::Study;
-use crate::review::{self, FrozenPlan, printable};
+use crate::review::{self, FrozenPlan};
+use crate::words::printable;
 
 /// Say in words how two studies differ in meaning
 #[derive(clap::Args)]

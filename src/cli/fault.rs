@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::terminal::tell;
-use crate::review::printable;
+use crate::words::printable;
 
 pub type Result<T> = std::result::Result<T, Fault>;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Manuscript;
-use super::text::file_name;
+use crate::report::escape::file_name;
 use crate::results::Results;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -4,7 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::labels::{label, named};
-use super::text::{file_name, series};
+use super::text::series;
+use crate::report::escape::file_name;
 use crate::results::{Description, Estimate, Results};
 
 /// The order of the analyses' sections. Any other kind comes last.

@@ -1,4 +1,4 @@
-//! Fitting words into sentences and file names.
+//! Fitting words into sentences.
 
 use crate::words::{capitalised, joined};
 
@@ -34,14 +34,4 @@ pub fn uncapitalised(text: &str) -> String {
 /// With a printer's apostrophe in each possessive.
 pub fn curled(text: &str) -> String {
     [" ", ",", "."].iter().fold(text.to_owned(), |text, end| text.replace(&format!("'s{end}"), &format!("’s{end}")))
-}
-
-/// A name made safe for a file or an anchor. It has no hyphen or full stop, so those can join names without a clash.
-pub fn file_name(name: &str) -> String {
-    let safe = |character: char| match character {
-        '_' => "_".to_owned(),
-        _ if character.is_alphanumeric() => character.to_string(),
-        _ => format!("_{:x}_", u32::from(character)),
-    };
-    name.chars().map(safe).collect()
 }

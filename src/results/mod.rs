@@ -1,5 +1,6 @@
 //! The types of `results.json`, which holds every number of the report and nothing that varies between runs.
 
+mod cells;
 mod description;
 mod display;
 mod performance;
@@ -9,6 +10,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use cells::{cell, guard_cell};
 pub use description::*;
 pub use display::*;
 pub use performance::*;

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::report::number::{self, Format, count_or_withheld as count};
 use crate::results::{ByModel, Estimate, Frozen, Partition, Results};
-use crate::words::{fixed, list, metric_label, shorten};
+use crate::words::{at_most, fixed, list, metric_label, shorten};
 
 #[derive(Clone, Copy)]
 pub enum Fact {
@@ -202,12 +202,7 @@ fn ranges(results: &Results, metric: &str) -> Vec<String> {
 }
 
 fn series(heading: &str, items: impl IntoIterator<Item = String>, otherwise: &str) -> Vec<String> {
-    const SHOWN: usize = 16;
-    let mut items = Vec::from_iter(items);
-    if items.len() > SHOWN {
-        let more = items.split_off(SHOWN - 1).len();
-        items.push(format!("{more} more"));
-    }
+    let items = at_most(Vec::from_iter(items), 16);
     or(Vec::from_iter((!items.is_empty()).then(|| format!("{heading}: {}.", items.join("; ")))), otherwise)
 }
 

@@ -40,8 +40,3 @@ pub use recompute::{Recomputation, Recomputed};
 pub use sarif::sarif;
 pub use submission::Submission;
 pub use verify::{Review, Verdict};
-
-/// Someone else's text as one line, with nothing in it that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(['\n', '\r', '\t'], " ").replace(char::is_control, "\u{FFFD}")
-}

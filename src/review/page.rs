@@ -4,11 +4,10 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value};
 
-use super::printable;
 use super::verify::Review;
 use crate::audit::RULES;
 use crate::report::html_head;
-use crate::words::capitalised;
+use crate::words::{capitalised, printable};
 
 impl Review {
     /// It runs no script and loads nothing. The template's ending makes it escape every value.

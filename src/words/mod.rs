@@ -35,13 +35,18 @@ pub fn joined(items: &[impl AsRef<str>], conjunction: &str) -> String {
     }
 }
 
-/// "a, b or c", cut short where there are many.
-pub fn list(mut items: Vec<String>, conjunction: &str) -> String {
-    const SHOWN: usize = 24;
-    if items.len() > SHOWN {
-        let more = items.split_off(SHOWN - 1).len();
+/// Where there are more, the last item says how many.
+pub fn at_most(mut items: Vec<String>, most: usize) -> Vec<String> {
+    if items.len() > most {
+        let more = items.split_off(most - 1).len();
         items.push(format!("{more} more"));
     }
+    items
+}
+
+/// "a, b or c", cut short where there are many.
+pub fn list(items: Vec<String>, conjunction: &str) -> String {
+    let items = at_most(items, 24);
     if items.is_empty() { "nothing".to_owned() } else { joined(&items, conjunction) }
 }
 
@@ -71,4 +76,9 @@ pub fn shorten(text: &str, most: usize) -> String {
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// Someone else's text as one line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(['\n', '\r', '\t'], " ").replace(char::is_control, "\u{FFFD}")
 }

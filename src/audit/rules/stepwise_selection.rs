@@ -1,5 +1,5 @@
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::audit::wording::names;
+use crate::audit::wording::models_where;
 use crate::lang::{Level, Study};
 use crate::schema::Value;
 
@@ -19,13 +19,12 @@ pub const RULE: Rule = Rule {
 fn check(study: &Study) -> Vec<Concern> {
     let by_test =
         |step: &Value| step.call().is_some_and(|call| matches!(call.name.as_str(), "univariable" | "forward"));
-    let models: Vec<_> =
-        study.learners().filter(|(_, model, _)| model.procedure.list("select").iter().any(by_test)).collect();
-    let Some((_, first, _)) = models.first() else { return Vec::new() };
-    let subject = names(models.iter().map(|(name, ..)| name));
+    let Some((subject, span)) = models_where(study, |model| model.procedure.list("select").iter().any(by_test)) else {
+        return Vec::new();
+    };
     let message = format!("significance tests select the predictors of {subject}");
     vec![
-        Concern::new(subject, first.span, message)
+        Concern::new(subject, span, message)
             .hint("choose them beforehand, or use a penalty such as `logistic(l1 = 1)`"),
     ]
 }

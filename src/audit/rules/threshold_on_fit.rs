@@ -1,5 +1,5 @@
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::audit::wording::names;
+use crate::audit::wording::models_where;
 use crate::lang::{Level, Model, Study};
 use crate::schema::Value;
 
@@ -20,9 +20,7 @@ fn check(study: &Study) -> Vec<Concern> {
         let rule = model.procedure.get("threshold").and_then(Value::call);
         rule.is_some_and(|rule| rule.settings.optional_text("on") == Some("fit"))
     };
-    let models: Vec<_> = study.learners().filter(|(_, model, _)| on_fit(model)).collect();
-    let Some((_, first, _)) = models.first() else { return Vec::new() };
-    let subject = names(models.iter().map(|(name, ..)| name));
+    let Some((subject, span)) = models_where(study, on_fit) else { return Vec::new() };
     let message = format!("the threshold of {subject} is chosen on the rows that the model learned from");
-    vec![Concern::new(subject, first.span, message).hint("remove `on = fit` from `threshold`")]
+    vec![Concern::new(subject, span, message).hint("remove `on = fit` from `threshold`")]
 }

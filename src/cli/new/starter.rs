@@ -5,7 +5,7 @@
 use crate::cli::profile::{MOST_LEVELS, Profile};
 use crate::cli::terminal::align;
 use crate::lang::{self, Literal, written};
-use crate::review::printable;
+use crate::words::printable;
 
 /// What the last word of a column's name is, where the column names rows, people or places.
 const KEY_WORDS: [&str; 14] = [

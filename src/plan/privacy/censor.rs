@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::ledger::{Group, Ledger, Rank};
 use super::reader::Cell;
 use crate::results::{Count, Estimate};
+use crate::words::rounded;
 
 pub const REASON: &str = "withheld, as it would tell a small count";
 
@@ -134,7 +135,7 @@ impl Censor {
         }
         let Verdict::Round(decimals) = verdict else { return None };
         let is_slight = value.abs() < 10f64.powi(2 - decimals);
-        if is_slight { format!("{value:.2e}") } else { format!("{value:.*}", decimals as usize) }.parse().ok()
+        if is_slight { Some(rounded(value, 3)) } else { format!("{value:.*}", decimals as usize).parse().ok() }
     }
 
     /// For figures that are shown or rounded, and never withheld.

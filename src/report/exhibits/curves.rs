@@ -7,9 +7,9 @@ use super::pattern::fill;
 use super::{Exhibits, Set, context, look, row, setting};
 use crate::report::draw::panels::{Datum, Plot, Series};
 use crate::report::draw::{Figure, cells};
+use crate::report::escape::file_name;
 use crate::report::labels::{label, place};
 use crate::report::number::{Format, UNDEFINED};
-use crate::report::text::file_name;
 use crate::results::{Curves, Results, each};
 
 struct Kind {

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use super::document::Table;
 use super::draw::{Figure, Look};
-use super::text::file_name;
+use crate::report::escape::file_name;
 use crate::results::{Analysis, Chart, Description, Results, Row, View};
 
 pub struct Exhibits<'a> {

@@ -21,6 +21,11 @@ pub fn is_study(path: &Path) -> bool {
 /// The file itself, or the only study in the folder.
 pub fn locate(path: &Path) -> Result<PathBuf> {
     if !fs::metadata(path).map_err(Fault::at("read", path))?.is_dir() {
+        let name = path.display().to_string();
+        if crate::data::read::is_named_as_data(&name) {
+            let hint = format!("to start one from it, write `prespec new my_study --from {name}`");
+            return Err(Fault::new(format!("{name} holds data, and is no study; {hint}")));
+        }
         return Ok(path.to_owned());
     }
     let entries = read::visible(fs::read_dir(path).map_err(Fault::at("read", path))?);

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io;
 
-use crate::lang::{Diagnostic, Span};
+use crate::lang::{Diagnostic, Literal, Span};
 use crate::schema::commas;
 use crate::words::shorten;
 
@@ -22,6 +22,8 @@ pub struct Error {
 pub enum Cause {
     #[error("there is no such file")]
     NotFound,
+    #[error("there is no such file here, but there is one in the folder above")]
+    FolderAbove,
     #[error("this is not an ordinary file")]
     NotAFile,
     #[error("{0}")]
@@ -122,6 +124,8 @@ impl Error {
         let end_above = format!("`last_row = {}`", row.saturating_sub(1));
         Some(match &*self.cause {
             Cause::NotFound => "check its spelling; in a study, a path starts at the study's own folder".into(),
+            Cause::FolderAbove => format!("write {}", Literal::Text(format!("../{}", self.file))),
+            Cause::NotAFile => "name one data file, and not its folder".into(),
             Cause::OtherFormat(_) => "if its name is misleading, add an option such as `format = delimited`".into(),
             Cause::NoWorkbook => "unpack a zip archive first, or save the workbook again with no password".into(),
             Cause::WebPage => "use the address of the file itself, or download it in a browser".into(),

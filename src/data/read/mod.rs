@@ -17,6 +17,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 pub use error::{Cause, Error, Result};
+pub use formats::is_named_as_data;
 pub use input::{sha256, visible};
 pub use options::OPTIONS;
 pub use sources::{LOCK_FILE, Progress, Record, Sources, file_name};

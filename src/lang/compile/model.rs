@@ -127,7 +127,10 @@ impl Compiler<'_> {
                     (Some(_), None) => return self.problems.refuse(problem::needs_parentheses(span, name)),
                     (None, _) => {
                         let unknown = problem::unknown_analysis(span, name, alternatives(names()));
-                        return self.problems.refuse(unknown.suggest(name, names()));
+                        return self.problems.refuse(match problem::instead_of_analysis(name) {
+                            Some(hint) => unknown.hint(hint),
+                            None => unknown.suggest(name, names()),
+                        });
                     }
                 }
             }

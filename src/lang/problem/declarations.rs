@@ -119,3 +119,22 @@ pub fn instead_of_learner(name: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// What to write for an analysis as R, Stata or a paper names it.
+pub fn instead_of_analysis(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().replace(['_', '.'], "").as_str() {
+        "roc" | "roccurve" | "lroc" | "auc" | "cindex" | "cstatistic" | "brier" | "performance" | "table1" | "tableone"
+        | "flowchart" => "remove this line, since every report has that",
+        "confusion" | "confusionmatrix" | "sensitivity" | "specificity" => {
+            "remove this line, and set a threshold, as in `procedure { threshold = 0.2 }`"
+        }
+        "dca" | "netbenefit" => "write `decision_curve()`",
+        "hosmerlemeshow" | "hoslemtest" | "valprob" => "write `calibration()`",
+        "delong" | "roctest" | "roccomp" => "write `compare(against = MODEL, test = delong)`",
+        "bootstrap" | "validate" => "write `optimism()`",
+        "hazardratios" => "write `odds_ratios(SCENARIO)`, which gives hazard ratios for a time to event",
+        "importance" | "varimp" => "write `shap()`",
+        "pmsampsize" | "power" => "write `sample_size()`",
+        _ => return None,
+    })
+}

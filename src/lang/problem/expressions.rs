@@ -50,6 +50,9 @@ problems! {
         "write numbers and `true` bare, and levels and dates in quotation marks";
     wrong_code(value, found, code) => "`{value}` is {found}, and cannot hold the code {code}",
         "write number codes bare, and text codes in quotation marks";
+    level_before_code(code, level) => "a level stands before its code here", "turn each pair round, as in `{{ {code}: {level} }}`";
+    word_for_code(value, word) => "`{value}` holds numbers, and no text such as {word}",
+        "write its code, as in `{value} == 1`; `prespec describe FILE` lists the codes";
     mixed_branches(value, found, first) => "`{value}` is {found}, but the first choice is {first}",
         "give every choice the same type; `unknown` fits any";
     date_as_predictor(value) => "`{value}` is a date, and cannot be a predictor", "use `year({value})` or `days(from, {value})`";

@@ -44,6 +44,10 @@ problems! {
         "list the predictors in `scenario main = [age, sex]`, define the `outcome`, and write `model m = logistic()`";
     dollar() => "`$` does not pick a column", "write the column's name alone";
     percent(share) => "a share is not written with `%`", "write `{share}`";
+    percent_or_share(number, share) => "a number is not written with `%`",
+        "write `{number}` if the column holds percentages, or `{share}` if it holds shares";
+    unit(word, number) => "`{word}` cannot follow a number", "write `{number}` alone, with any unit in a label; or put a comma or an operator between the two";
+    training_line(word) => "`split` has no `{word}` line", "remove it: the model learns from the rows that no `test` line takes";
     not_equals(symbol) => "`{symbol}` does not define a name", "write a single `=`";
     single_equals() => "`=` defines a name, and does not compare", "write `==` to compare; if a new name starts here, put a comma before it";
     entry_colon() => "a key and its value are not joined by `=`", "write `:`, as in `{{ 1: \"male\", 2: \"female\" }}`";
@@ -79,6 +83,11 @@ pub fn example(keyword: &str) -> String {
         "study" => r#"study "Title" { seed = 1 }"#,
         "let" => "let limit = 18",
         "dataset" => r#"dataset patients { read "patients.csv" }"#,
+        "missing" => "missing [7, 9] in [smoking, alcohol]",
+        "join" => r#"join "labs.csv" on patient"#,
+        "rename" => "rename AGE to age",
+        "absent" => "absent [pulse]",
+        "stack" => r#"stack year in [2019, 2020] { read "visits_{year}.csv" }"#,
         "survey" => "survey { weight = w, strata = stratum, cluster = psu }",
         "variables" => r#"variables { older "Aged 65 or more" = age >= 65 }"#,
         "cohort" => r#"cohort { include "adults" when age >= 18 }"#,

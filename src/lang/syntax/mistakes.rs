@@ -118,7 +118,12 @@ impl Failure<'_> {
             "%" => {
                 let number = after_number?;
                 let share: f64 = format!("{}e-2", number.text).parse().ok()?;
-                problem::percent(number.span.to(span), share)
+                // A setting takes a share. A column, such as HbA1c, may well hold percentages.
+                let has_settings = matches!(self.section.tokens[0].text, "split" | "procedure" | "model" | "analysis");
+                match has_settings && matches!(self.back(2), "=" | "(" | ",") {
+                    true => problem::percent(number.span.to(span), share),
+                    false => problem::percent_or_share(number.span.to(span), number.text, share),
+                }
             }
             "==" | ":" if self.expects(Rule::EQUALS) && !self.expects(Rule::PLUS) => problem::not_equals(span, text),
             "=" if self.expects(Rule::COLON) && self.after.get(2).is_some_and(ends_entry) => problem::entry_colon(span),
@@ -168,6 +173,13 @@ impl Failure<'_> {
             return Some(problem::belongs_in(first.span, first.text, home));
         }
         let found = found.filter(|found| found.rule == Rule::word)?;
+        if keyword == "split" && matches!(text, "train" | "training" | "development" | "derivation" | "fit") {
+            return Some(problem::training_line(found.span, text));
+        }
+        let ends_here = self.after.get(1).is_none_or(|next| ends_entry(next) || matches!(next.text, "/" | "and" | "or"));
+        if last.rule == Rule::number && !found.starts_line() && found.is_name() && self.expects(Rule::COMMA) && ends_here {
+            return Some(problem::unit(found.span, text, last.text));
+        }
         if self.expects(Rule::CLOSE_CURLY) && !self.expects(Rule::COMMA) {
             if keyword == "variant" && KEYWORDS.contains(&text) {
                 return Some(problem::fixed_in_variant(found.span, text));
@@ -193,7 +205,10 @@ impl Failure<'_> {
             (Some(found), _) => problem::expected(found.span, list, format!("`{}`", found.text)),
             (None, last) => problem::expected(last.map_or(Span::default(), |last| last.span), list, "nothing more"),
         };
-        let diagnostic = diagnostic.hint(problem::example(self.section.tokens[0].text));
+        let keyword = self.section.tokens[0].text;
+        let line = self.before.iter().rfind(|token| token.starts_line()).map(|first| first.text);
+        let line = line.filter(|word| keyword == "dataset" && matches!(*word, "missing" | "join" | "rename" | "absent" | "stack"));
+        let diagnostic = diagnostic.hint(problem::example(line.unwrap_or(keyword)));
         match self.after.first() {
             Some(found) if found.rule == Rule::word => {
                 let keywords = wanted.iter().filter_map(|words| words.strip_prefix('`')?.strip_suffix('`'));

@@ -1,6 +1,6 @@
 //! What may be compared with what.
 
-use super::Typer;
+use super::{Typer, is_word};
 use crate::lang::print::quoted;
 use crate::lang::{Expression, Literal, Node, Operator, Type, dates, problem};
 use crate::words::{list, nearest};
@@ -45,6 +45,7 @@ impl Typer<'_, '_> {
             }
             (Type::Number, _, Some(Literal::Logical(_))) => problem::not_a_condition(both, value, found.noun(), "== 1"),
             _ if found.is_numeric() && other.1.is_numeric() => return,
+            (Type::Number, _, Some(word)) if !ordered && is_word(word) => problem::word_for_code(both, value, word),
             (Type::Category { levels, .. } | Type::Text { values: levels }, _, Some(written)) => {
                 let text = written.plain();
                 let fits = levels.is_empty() || value.literal().is_some() || levels.contains(&text);

@@ -108,8 +108,11 @@ impl<'a> Typer<'a, '_> {
                     Literal::Text(_) => found.levels().is_some(),
                     _ => *found == Type::of(code),
                 };
-                if let Some((code, _)) = levels.iter().find(|(code, _)| *found != Type::Unknown && !fits(code)) {
-                    self.problems.add(problem::wrong_code(value.span, value, found.noun(), code));
+                if let Some((code, level)) = levels.iter().find(|(code, _)| *found != Type::Unknown && !fits(code)) {
+                    self.problems.add(match found.is_numeric() && is_word(code) && level.parse::<f64>().is_ok() {
+                        true => problem::level_before_code(value.span, level, code),
+                        false => problem::wrong_code(value.span, value, found.noun(), code),
+                    });
                 }
                 category(levels.iter().map(|(_, level)| level))
             }
@@ -269,4 +272,9 @@ impl<'a> Typer<'a, '_> {
             _ => each(Self::number, Type::Number),
         }
     }
+}
+
+/// Text that is no number in quotation marks.
+fn is_word(written: &Literal) -> bool {
+    matches!(written, Literal::Text(text) if text.parse::<f64>().is_err())
 }

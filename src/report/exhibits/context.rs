@@ -35,7 +35,8 @@ pub fn caption(text: &str, rows: &[Row], study: &Description) -> String {
     let scenario = shared("scenario").filter(|name| study.scenarios.len() > 1 && study.scenarios.contains_key(*name));
     let scenario = scenario.map(|name| format!("the predictor set “{}”", label(study, "scenario", name)));
     let subject = [model, scenario].into_iter().flatten().collect::<Vec<_>>().join(" with ");
-    let is_placed = |_: &&str| rows[0].contains_key("model");
+    // With nothing held out, "the training set" says nothing, and makes a validation read as apparent performance.
+    let is_placed = |name: &&str| rows[0].contains_key("model") && !(*name == "fit" && study.splits.is_empty());
     let partition = shared("partition").filter(is_placed).map(|name| place(study, name));
     sentence(&curled(text))
         + &match (subject.as_str(), partition) {

@@ -49,7 +49,9 @@ impl Exhibits<'_> {
             Heading::new("Predictor sets", "{scenarios}"),
         ];
         let variables = view("Variables and their definitions", Heading::new("Variable", "{label}"), values);
-        self.table("variable-definitions", View { section: Some("{role}".to_owned()), ..variables }, rows);
+        // Given models have no predictor set, and their predictors are no “other variables”.
+        let section = (!study.scenarios.is_empty()).then(|| "{role}".to_owned());
+        self.table("variable-definitions", View { section, ..variables }, rows);
 
         let groups = [("cohort", &self.results.cohort)].into_iter();
         let groups = groups.chain(parts(self.results));
@@ -58,6 +60,7 @@ impl Exhibits<'_> {
                 json!({"partition": name, "n": group.n, "events": group.events, "prevalence": group.prevalence});
             row([counts, json!(group.persons.map(|persons| json!({"persons": persons}))), json!(group.follow_up)])
         });
+        let time = study.outcome.rules.get("time").map_or("", String::as_str);
         let share = match (study.outcome.horizon, study.is_weighted()) {
             (None, false) => "Prevalence",
             (None, true) => "Weighted prevalence",
@@ -69,7 +72,7 @@ impl Exhibits<'_> {
             Heading::new("People", "{persons:count}"),
             Heading::new("Events", "{events:count}"),
             Heading::new(share, "{prevalence:%1}"),
-            Heading::new("Total follow-up", "{total:count}"),
+            Heading::new(&format!("Total follow-up ({time})"), "{total:count}"),
             Heading::new("Censored before the horizon", "{censored:count}"),
         ];
         let competing = study

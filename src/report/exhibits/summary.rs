@@ -46,19 +46,23 @@ impl Source<'_> {
         };
         let all = |rows: &[&Row]| series(&rows.iter().map(state).collect::<Vec<_>>());
         let mut known: Vec<&Row> = rows.iter().copied().filter(|row| number(row, &x.field).is_some()).collect();
-        let among = if known.len() < rows.len() { "Where it is given, the" } else { "The" };
         // A pooled estimate is no part of the range of what it pools, and nor is its prediction interval below it.
         let is_summary = |row: &&Row| row.get("summary").is_some_and(|summary| summary == true);
         let pooled = known.iter().position(is_summary).and_then(|end| known.split_off(end).first().copied());
+        let shown = rows.iter().position(is_summary).unwrap_or(rows.len());
+        let has_gaps = known.len() < shown;
+        let among = if has_gaps { "Where it is given, the" } else { "The" };
         let title = uncapitalised(x.title.trim_end_matches(" (95% CI)"));
         let pooled = pooled.map_or_else(String::new, |row| {
-            let shown = rows.iter().position(is_summary).unwrap_or_default();
-            let used = number(row, "groups").filter(|&used| used < shown as f64);
-            let part = used.map_or_else(String::new, |used| format!(", from {used} of the {shown} groups,"));
+            let part = match number(row, "groups") {
+                Some(used) if used < shown as f64 => format!(", from {used} of the {shown} groups,"),
+                Some(_) if has_gaps => format!(", from all {shown} groups,"),
+                _ => String::new(),
+            };
             format!(" The pooled estimate{part} was {}.", figures(row))
         });
         if known.len() <= MOST_ROWS {
-            return (!known.is_empty()).then(|| format!("The {title} was {}.{pooled}", all(&known)));
+            return (!known.is_empty()).then(|| format!("{among} {title} was {}.{pooled}", all(&known)));
         }
         let value = |row: &Row| number(row, &x.field).unwrap_or_default();
         let ranked = |row: &&Row| format!("“{}” ({})", self.text(label, row), self.print(x, value(row)));

@@ -61,6 +61,7 @@ fn wrong_arguments_are_named() {
     project.refuse("describe absent.csv", "no such file");
     project.refuse("describe data.csv regoin", "did you mean `region`?");
     project.refuse("describe data.csv other.csv", "give one file");
+    project.refuse("describe .", "name one data file");
     let misspelt = project.call("describe data.csv --with shet=1");
     assert!(misspelt.status == 2 && misspelt.stderr.contains("did you mean `sheet`?"));
 }

@@ -60,6 +60,15 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("year >= 2020", "random(30)", "`0.3`"),
     ("logistic()", "logistic(age, sex)", "write `logistic()`, and list the predictors"),
     ("\"patients.csv\"", "“patients.csv”", "use the straight mark \""),
+    ("bmi >= 30", "bmi >= 6.5%", "write `6.5` if the column holds percentages, or `0.065` if it holds shares"),
+    ("age >= 18", "age >= 18 years", "write `18` alone"),
+    ("bmi >= 30", "bmi >= 30 kg/m2", "write `30` alone"),
+    ("died == 1", "died == \"yes\"", "write its code, as in `died == 1`"),
+    ("bmi >= 30", "levels(smoker, { \"no\": 0, \"yes\": 1 })", "as in `{ 0: \"no\" }`"),
+    ("test later", "train = year < 2020, test later", "remove it"),
+    ("\"patients.csv\" }", "\"patients.csv\"\n  missing = 9\n}", "`missing [7, 9] in [smoking, alcohol]`"),
+    ("logistic()", "logistic()\nanalysis curve = roc(plain)", "remove this line"),
+    ("logistic()", "logistic()\nanalysis use = dca(plain)", "write `decision_curve()`"),
     ("30\n}", "30\n", "add the `}`"),
 ];
 

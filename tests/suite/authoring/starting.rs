@@ -17,6 +17,9 @@ fn a_new_study_runs_once_its_outcome_is_named() {
     project.succeed("fmt --check first");
     project.refuse("check first", "the study has no `outcome`");
     project.edit("first/first.study", "# outcome event \"y\"", "outcome event \"y\"");
+    project.edit("first/first.study", "../data/", "data/");
+    project.refuse("check first", "write \"../data/people {{1}}.csv\"");
+    project.edit("first/first.study", "\"data/", "\"../data/");
     let results = results(&project);
     let predictors = &results["study"]["scenarios"]["main"]["predictors"];
     assert_eq!(*predictors, serde_json::json!(["wave", "site", "weight", "x1", "x2", "x3", "colour"]));
@@ -37,6 +40,7 @@ fn a_new_study_shows_how_to_take_public_data_and_a_time_to_event() {
         project.edit("first/first.study", from, to);
     }
     assert_eq!(number(&results(&project), "study.outcome.horizon"), 5.0);
+    assert!(project.read("out/report.md").contains("Total follow-up (wave"));
 }
 
 #[test]
@@ -84,4 +88,5 @@ fn data_that_cannot_be_read_leave_no_folder() {
     project.refuse("new first --from absent.csv", "no such file");
     assert!(!project.path("first").exists());
     project.refuse("new data.csv", "prespec new my_study --from data.csv");
+    project.refuse("run data.csv", "prespec new my_study --from data.csv");
 }

@@ -12,7 +12,7 @@ use crate::data::read::{Extent, Input, Request, Result, Sheet};
 pub const FORMAT: Format = Format {
     name: "delimited",
     noun: "delimited text",
-    extensions: &[],
+    extensions: &["csv", "tsv"],
     signature: None,
     options: &[text::OPTIONS, &["delimiter", "encoding"]],
     read,

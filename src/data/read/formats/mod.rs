@@ -71,19 +71,27 @@ pub fn read(input: &mut Input, name: &str, settings: &Settings, wanted: &Wanted,
     attempt().map(named).map_err(|error| error.in_file(name))
 }
 
+fn by_name(name: &str) -> Option<&'static Format> {
+    let name = name.to_ascii_lowercase();
+    let extension = name.trim_end_matches(".gz").rsplit('.').next()?;
+    FORMATS.iter().find(|format| format.extensions.contains(&extension))
+}
+
+pub fn is_named_as_data(name: &str) -> bool {
+    by_name(name).is_some()
+}
+
 fn choose(start: &[u8], name: &str, settings: &Settings) -> Result<&'static Format> {
     if start.is_empty() {
         return Err(Cause::Empty.into());
     }
     refuse_web_page(start)?;
-    let name = name.to_ascii_lowercase();
-    let extension = name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default();
     let has_spans = settings.get("widths").or(settings.get("positions")).is_some();
     let signed = FORMATS.iter().find(|format| format.signature.is_some_and(|signs| signs(start)));
     let format = (FORMATS.iter().find(|format| settings.optional_text("format") == Some(format.name)))
         .or(signed)
         .or(has_spans.then_some(&fixed::FORMAT))
-        .or_else(|| FORMATS.iter().find(|format| format.extensions.contains(&extension)))
+        .or_else(|| by_name(name))
         .unwrap_or(&delimited::FORMAT);
     match format.signature {
         Some(signs) if !signs(start) => Err(Cause::OtherFormat(format.noun).into()),

@@ -128,7 +128,13 @@ impl Sources {
     fn find<T>(&self, location: &str, decode: Decoder<T>) -> Result<(Decoded<T>, String)> {
         let name = file_name(location);
         match &self.origin {
-            Origin::Author { folder, .. } if !is_url(location) => open(&folder.join(location), None, decode),
+            Origin::Author { folder, .. } if !is_url(location) => {
+                // `new` makes the study's folder beside the data, and a path is then easily typed as from outside it.
+                open(&folder.join(location), None, decode).map_err(|error| match *error.cause {
+                    Cause::NotFound if folder.join("..").join(location).is_file() => Cause::FolderAbove.into(),
+                    _ => error,
+                })
+            }
             Origin::Author { mirror, lock, .. } => {
                 download::check(location)?;
                 let pinned = lock.pinned(location);

@@ -49,9 +49,8 @@ fn plan<'a>(
         let setup = Setup::new(base, &entry.scenario, &[]);
         if setup.predictors.iter().any(|name| name == by) && base.cohort.columns[by].levels().is_some() {
             let message = format!("`{by}` is a predictor, so a model knows nothing of the level that is left out");
-            return Err(
-                Diagnostic::error(None, message).hint(format!("remove it from the scenario `{}`, as by `- [{by}]` at its end", entry.scenario))
-            );
+            return Err(Diagnostic::error(None, message)
+                .hint(format!("remove it from the scenario `{}`, as by `- [{by}]` at its end", entry.scenario)));
         }
         let assess = |Centre { rows, learning, held_out, observed, .. }: &Centre| {
             let predictions = planner.resample(&setup, learning, entry, std::slice::from_ref(held_out))[0];

@@ -123,8 +123,8 @@ pub fn instead_of_learner(name: &str) -> Option<&'static str> {
 /// What to write for an analysis as R, Stata or a paper names it.
 pub fn instead_of_analysis(name: &str) -> Option<&'static str> {
     Some(match name.to_lowercase().replace(['_', '.'], "").as_str() {
-        "roc" | "roccurve" | "lroc" | "auc" | "cindex" | "cstatistic" | "brier" | "performance" | "table1" | "tableone"
-        | "flowchart" => "remove this line, since every report has that",
+        "roc" | "roccurve" | "lroc" | "auc" | "cindex" | "cstatistic" | "brier" | "performance" | "table1"
+        | "tableone" | "flowchart" => "remove this line, since every report has that",
         "confusion" | "confusionmatrix" | "sensitivity" | "specificity" => {
             "remove this line, and set a threshold, as in `procedure { threshold = 0.2 }`"
         }

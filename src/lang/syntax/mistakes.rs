@@ -176,8 +176,14 @@ impl Failure<'_> {
         if keyword == "split" && matches!(text, "train" | "training" | "development" | "derivation" | "fit") {
             return Some(problem::training_line(found.span, text));
         }
-        let ends_here = self.after.get(1).is_none_or(|next| ends_entry(next) || matches!(next.text, "/" | "and" | "or"));
-        if last.rule == Rule::number && !found.starts_line() && found.is_name() && self.expects(Rule::COMMA) && ends_here {
+        let ends_here =
+            self.after.get(1).is_none_or(|next| ends_entry(next) || matches!(next.text, "/" | "and" | "or"));
+        if last.rule == Rule::number
+            && !found.starts_line()
+            && found.is_name()
+            && self.expects(Rule::COMMA)
+            && ends_here
+        {
             return Some(problem::unit(found.span, text, last.text));
         }
         if self.expects(Rule::CLOSE_CURLY) && !self.expects(Rule::COMMA) {
@@ -207,7 +213,8 @@ impl Failure<'_> {
         };
         let keyword = self.section.tokens[0].text;
         let line = self.before.iter().rfind(|token| token.starts_line()).map(|first| first.text);
-        let line = line.filter(|word| keyword == "dataset" && matches!(*word, "missing" | "join" | "rename" | "absent" | "stack"));
+        let line = line
+            .filter(|word| keyword == "dataset" && matches!(*word, "missing" | "join" | "rename" | "absent" | "stack"));
         let diagnostic = diagnostic.hint(problem::example(line.unwrap_or(keyword)));
         match self.after.first() {
             Some(found) if found.rule == Rule::word => {

@@ -100,3 +100,17 @@ fn each_beginners_mistake_gets_one_message_that_says_what_to_type() {
     let fall_short: Vec<_> = fall_short.collect();
     assert!(fall_short.is_empty(), "{}", fall_short.join("\n\n"));
 }
+
+#[test]
+fn the_lines_that_a_findings_hint_offers_run_as_they_stand() {
+    let row =
+        |row: usize| format!("{},{}\n", row % 2, if row % 8 == 1 { String::new() } else { (row % 5).to_string() });
+    let study = "dataset d { read \"data.csv\" }\noutcome ill { positive = y == 1 }\nscenario all = [x]\nmodel m = logistic()\n";
+    let project = Project::new(study).file("data.csv", "y,x\n".to_owned() + &(0..200).map(row).collect::<String>());
+    let said = project.succeed("check").stderr;
+    assert!(said.contains("small_sample") && !said.contains("hold fewer rows out"), "{said}");
+    let hint = said.lines().find(|line| line.contains("to see what rests on it")).unwrap();
+    let lines: Vec<_> = hint.split('`').skip(1).step_by(2).collect();
+    project.write("a.study", study.to_owned() + &lines.join("\n"));
+    assert!(project.results()["analyses"]["robustness"]["rows"].as_array().is_some_and(|rows| !rows.is_empty()));
+}

@@ -161,3 +161,24 @@ fn the_text_claims_only_what_was_done() {
     let items = report::checklist(&serde_json::from_value(results).unwrap(), &Manuscript::parse("").unwrap());
     assert!(items.iter().any(|item| item.number == "A8" && item.state == State::Awaiting));
 }
+
+#[test]
+fn a_centre_that_is_withheld_is_not_passed_over_in_silence() {
+    // The last centre has 8 non-cases: enough to be pooled, and too few to be shown.
+    let row = |row: usize| {
+        let (centre, place) = (row / 100, row % 100);
+        let y = usize::from(place < if centre == 3 { 92 } else { 50 });
+        format!("{},{},{y}\n", ["a", "b", "c", "d"][centre], (7 * place + centre) % 10 + 3 * y)
+    };
+    let study = "dataset d { read \"data.csv\" }\noutcome ill { positive = y == 1 }\nscenario all = [x]\n\
+        model m = logistic()\nanalysis c = leave_one_out(by = hospital)";
+    let data = "hospital,x,y\n".to_owned() + &(0..400).map(row).collect::<String>();
+    let project = crate::project::Project::new(study).file("data.csv", data);
+    project.run("");
+    let text = project.read("out/report.md");
+    for words in ["Where it is given, the AUC was", "estimate, from all 4 groups, was", "participants by “hospital”"]
+    {
+        assert!(text.contains(words), "{words} is not in\n{text}");
+    }
+    assert!(!text.contains("Results are from the training set") && !text.contains("“cv”"), "{text}");
+}

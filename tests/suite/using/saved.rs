@@ -69,6 +69,14 @@ fn predictors_that_the_data_lack_get_one_message_with_the_first_studys_rules() {
 }
 
 #[test]
+fn the_report_calls_its_predictors_nothing_else_and_says_once_how_they_are_imputed() {
+    let project = with_model("logistic", &[VALIDATION, BINARY, MODEL].concat());
+    project.run("");
+    let report = project.read("out/report.md");
+    assert!(!report.contains("Other variables") && report.matches("missing predictor was").count() == 1, "{report}");
+}
+
+#[test]
 fn a_variant_may_change_a_predictor() {
     let variant = "variant older { variables { age = AGE + 10 } }\nanalysis shifted = refit(old, under = [older])\n";
     let results = with_model("logistic", &[VALIDATION, BINARY, MODEL, variant].concat()).results();

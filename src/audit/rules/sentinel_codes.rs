@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     summary: "A code for \"no answer\" is read as a number",
     what: "A column that a predictor reads as a number holds a run of up to nine 7s or 9s, such as 7, 99 or 77777, and \
         every value that is no such code is below 85% of it; or its only negative values are runs of 9s, such as −9 \
-        or −999; or it holds 0 and at least 20 other different values, none of them below a quarter of their mean, as \
-        where a cholesterol of 0 means \"not measured\". Codes that are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
+        or −999; or it holds 0 and at least 20 other different values, the least of which is not 1 and is a quarter \
+        of their mean or more, as where a cholesterol of 0 means \"not measured\". Codes that are declared `missing` do not count, nor do rows in which the predictor is missing anyway.",
     why: "Surveys use such codes for \"refused\" and \"don't know\". Read as numbers they are extreme values, which \
         distort means, scales and coefficients.",
     mend: "Look the column up in its codebook, and declare the codes in the dataset: `missing [7, 9] in [SMQ020]`.",
@@ -86,7 +86,7 @@ pub fn sentinels(values: impl Iterator<Item = f64>) -> Vec<f64> {
     present
 }
 
-/// Enough of a column to tell whether its zeros lie far below a measurement. A count runs down to zero, and a
+/// Enough of a column to tell whether its zeros lie far below a measurement. A count starts at 1, and a
 /// coding has few values.
 #[derive(Default)]
 struct Measured {
@@ -116,7 +116,7 @@ impl Measured {
     }
 
     fn is_zero_apart(&self) -> bool {
-        let is_far = |least: f64| least > 0.0 && 4.0 * least * self.count as f64 >= self.sum;
+        let is_far = |least: f64| least > 0.0 && least != 1.0 && 4.0 * least * self.count as f64 >= self.sum;
         self.has_zero && self.different.len() == Self::LEAST_DIFFERENT && self.least.is_some_and(is_far)
     }
 }

@@ -136,6 +136,7 @@ fn sentinel_codes() {
     assert_eq!(raised(&plain, &[30, -99]).len(), 1);
     assert_eq!(raised(&plain, &[30, -99, -1]), SILENT);
 
+    assert_eq!(raised(&plain, &[vec![1; 100], Vec::from_iter(0..23)].concat()), SILENT, "a count");
     let measured = |others: &[i32]| raised(&plain, &[others, &Vec::from_iter(201..220)].concat());
     assert_eq!(measured(&[0, 51]), ["`x` is read as a number, but 0 may stand for no answer there"]);
     assert_eq!(

@@ -173,7 +173,7 @@ fn a_centre_that_is_withheld_is_not_passed_over_in_silence() {
     let study = "dataset d { read \"data.csv\" }\noutcome ill { positive = y == 1 }\nscenario all = [x]\n\
         model m = logistic()\nanalysis c = leave_one_out(by = hospital)";
     let data = "hospital,x,y\n".to_owned() + &(0..400).map(row).collect::<String>();
-    let project = crate::project::Project::new(study).file("data.csv", data);
+    let project = Project::new(study).file("data.csv", data);
     project.run("");
     let text = project.read("out/report.md");
     for words in ["Where it is given, the AUC was", "estimate, from all 4 groups, was", "participants by “hospital”"]

@@ -59,7 +59,9 @@ fn the_predictors_must_be_of_their_types_and_levels() {
 #[test]
 fn predictors_that_the_data_lack_get_one_message_with_the_first_studys_rules() {
     let study = ["dataset other { read \"rows.csv\" }\n", BINARY, MODEL].concat();
-    let said = with_model("logistic", &study).refuse("check", "neither as a variable nor as a column").stderr;
+    let project = with_model("logistic", &study);
+    project.edit("rows.csv", "DOSE", "AMOUNT");
+    let said = project.refuse("check", "neither as a variable nor as a column").stderr;
     assert_eq!(said.matches("hint: ").count(), 1, "{said}");
     for words in
         ["dose = …", "`ln(DOSE / 1000)` for `ln(dose)`", "smoker = SMOKES == \"Y\"", "`missing [-9] in [DOSE]`"]

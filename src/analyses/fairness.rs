@@ -95,7 +95,7 @@ impl<'a> Contrast<'a> {
         let cohort_rows = |group: &Group| select(&assessed.reported.partition.rows, &group.members);
         let (outcome, reference_rows) = (&assessed.reported.population.cohort.outcome, cohort_rows(reference));
         let (reference_events, reference_censored) =
-            (outcome.events(&reference_rows), outcome.censored(&reference_rows));
+            (outcome.events_in(&reference_rows), outcome.censored_in(&reference_rows));
         for (place, (metric, against)) in run.get(self.reference.1)?.iter().enumerate() {
             let mut family = Vec::new();
             for (group, metrics) in self.others.iter().filter(|_| METRICS.contains(metric)) {

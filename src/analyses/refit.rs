@@ -7,7 +7,6 @@ use super::shared::{
     Assessed, Fields, MODELS, SCENARIO, apart, counted_keys, entries, interval, interval_chart, metric_tables,
 };
 use super::{Analysis, Collect, Request};
-use crate::kernels::every_row;
 use crate::lang::{Diagnostic, Study};
 use crate::results::{self, ByModel, Chart, Estimate, Heading, Results, Row, View};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Value};
@@ -98,7 +97,7 @@ fn method(study: &Study, entries: &[Entry], variants: &IndexSet<&str>) -> String
 
 fn cohort(Population { variant, cohort, .. }: &Population) -> Row {
     let row = Row::new().with("variant", variant.unwrap_or("base")).with("n", cohort.rows());
-    row.with("events", cohort.outcome.events(&every_row(cohort.rows())))
+    row.with("events", cohort.outcome.events())
 }
 
 fn present(rows: Vec<Row>, cohorts: Vec<Row>, method: String) -> results::Analysis {

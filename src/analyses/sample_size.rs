@@ -5,11 +5,12 @@ use indexmap::IndexSet;
 use super::shared::words::{self, when};
 use super::shared::{Fields, MODELS, SCENARIO, entries};
 use super::{Analysis, Collect, Request};
-use crate::data::{Cohort, Column, Outcome, Partition, Role};
+use crate::data::{Cohort, Column, Partition, Role};
 use crate::lang::{Diagnostic, Study};
 use crate::learn::Term;
 use crate::results::{self, Heading, Row, View};
 use crate::schema::{Declaration, Kind, Setting, Settings};
+use crate::stats::Outcome;
 use crate::stats::sample_size::{self, Error, Expected, Frequency, SampleSize};
 use crate::tasks::{Entry, Planner, Population, Setup};
 
@@ -48,7 +49,7 @@ pub const UNINFORMED: Expected = Expected::ShareOfMaximum(0.15);
 
 /// How often the outcome happens in these rows of the cohort.
 pub fn frequency(cohort: &Cohort, rows: &[u32]) -> Frequency {
-    let (count, events) = (rows.len() as f64, cohort.outcome.events(rows) as f64);
+    let (count, events) = (rows.len() as f64, cohort.outcome.events_in(rows) as f64);
     match &cohort.outcome {
         Outcome::Binary(_) => Frequency::Binary { prevalence: events / count },
         Outcome::TimeToEvent { time, horizon, .. } => {
@@ -106,7 +107,7 @@ fn plan<'a>(Request { settings, .. }: Request<'a>, planner: &mut Planner<'a>) ->
     };
     let start = |purpose: &str, name: &str, partition: &Partition| {
         let row = Row::new().with("purpose", purpose).with("partition", name).with("n", partition.rows.len());
-        row.with("events", cohort.outcome.events(&partition.rows))
+        row.with("events", cohort.outcome.events_in(&partition.rows))
     };
     let mut rows = Vec::new();
     let scenarios: IndexSet<&str> =

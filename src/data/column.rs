@@ -6,6 +6,9 @@ use super::rank::rank;
 use crate::kernels::mix;
 use crate::lang::{Literal, Type, as_number, dates};
 
+/// From here on, whole numbers that differ may be read as one.
+pub const INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
 #[derive(Debug, Clone)]
 pub enum Column {
     /// NaN is missing. No value is infinite.

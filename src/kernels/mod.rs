@@ -14,7 +14,7 @@ mod rows;
 pub(crate) mod trees;
 mod vector;
 
-pub(crate) use aligned::Aligned;
+pub(crate) use aligned::{Aligned, aligned_zeros};
 pub use cholesky::Cholesky;
 pub use elementary::{exp, exp_slice, expit, expit_slice, inlined, ln, ln_slice, logit, logit_slice};
 pub use gram::gram;

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use super::{Aligned, F32, Wide, dispatch};
+use super::{Aligned, F32, Wide, aligned_zeros, dispatch};
 
 /// Points lie side by side in panels of this many.
 pub const PANEL: usize = 32;
@@ -25,7 +25,7 @@ impl Points {
     /// Picks points from `rows`, which holds `width` coordinates for each.
     pub fn gather(rows: &[f32], width: usize, chosen: impl ExactSizeIterator<Item = usize>) -> Self {
         let count = chosen.len();
-        let mut values = Aligned::zeros(count.next_multiple_of(PANEL) * width);
+        let mut values = aligned_zeros(count.next_multiple_of(PANEL) * width);
         let lines = values.as_chunks_mut::<PANEL>().0;
         for (place, row) in chosen.enumerate() {
             for (line, &value) in lines[place / PANEL * width..].iter_mut().zip(&rows[row * width..][..width]) {

@@ -164,7 +164,7 @@ fn group(checked: &Checked, rows: &[u32], shows_outcomes: bool) -> results::Grou
             let competing = status.iter().filter(|&&status| status == Status::Competing).count();
             group.follow_up = Some(results::FollowUp {
                 total: time.iter().sum(),
-                censored: Some(checked.cohort.outcome.censored(rows)),
+                censored: Some(checked.cohort.outcome.censored_in(rows)),
                 competing: Some(competing),
             });
         }

@@ -127,7 +127,7 @@ fn plan_analyses<'a>(
 /// A scenario has a best model where an analysis asks for it, or where knowing it costs no fit.
 fn has_best(study: &Study, scenario: &str) -> bool {
     let learners = Entry { scenario: scenario.to_owned(), model: Which::Best }.learners(study);
-    let all_tuned = !learners.is_empty() && learners.iter().all(|(_, call)| call.candidates().len() > 1);
+    let all_tuned = !learners.is_empty() && learners.iter().all(|(_, call)| call.grid_size() > 1);
     let is_asked_for = study.analyses.values().any(|analysis| asked_best(analysis).contains(&scenario));
     learners.len() == 1 || is_asked_for || (all_tuned && checks::share_tuning(study))
 }

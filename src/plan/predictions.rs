@@ -5,9 +5,9 @@ use std::fmt::Write;
 use rayon::prelude::*;
 
 use super::{Performance, Plan};
-use crate::data::Outcome;
 use crate::engine::{Failure, Run};
 use crate::results::cell;
+use crate::stats::{Outcome, Status};
 
 impl Plan<'_> {
     pub fn predictions_csv(&self, run: &Run) -> Result<Vec<u8>, Failure> {
@@ -23,8 +23,8 @@ impl Plan<'_> {
             let (row, source) = (row as usize, cohort.source_rows[row as usize] as usize);
             let mut tail: Vec<String> =
                 design.iter().map(|(_, column)| cell(&column.text(row).unwrap_or_default())).collect();
-            if let Outcome::TimeToEvent { time, competing, .. } = &cohort.outcome {
-                tail.extend([time[row].to_string(), u8::from(competing[row]).to_string()]);
+            if let Outcome::TimeToEvent { time, status, .. } = &cohort.outcome {
+                tail.extend([time[row].to_string(), u8::from(status[row] == Status::Competing).to_string()]);
             }
             tail.extend(has_datasets.then(|| cell(table.dataset(source))));
             (

@@ -92,6 +92,18 @@ impl Call {
         grid
     }
 
+    /// The number of its candidates, which may be far too many to list.
+    pub fn grid_size(&self) -> usize {
+        fn size(value: &Value) -> usize {
+            match value {
+                Value::Tune(values) => values.iter().map(size).fold(0, usize::saturating_add),
+                Value::Call(call) => call.grid_size(),
+                _ => 1,
+            }
+        }
+        self.settings.0.values().map(size).fold(1, usize::saturating_mul)
+    }
+
     /// This call with one setting added or replaced.
     pub fn with(&self, name: &str, value: Value) -> Call {
         let mut call = self.clone();

@@ -69,6 +69,14 @@ impl Outcome {
         (0..self.rows()).filter(|&row| self.is_event(row)).count()
     }
 
+    pub fn events_in(&self, rows: &[u32]) -> usize {
+        rows.iter().filter(|&&row| self.is_event(row as usize)).count()
+    }
+
+    pub fn censored_in(&self, rows: &[u32]) -> usize {
+        rows.iter().filter(|&&row| self.is_censored(row as usize)).count()
+    }
+
     pub fn select(&self, rows: &[u32]) -> Self {
         match self {
             Self::Binary(cases) => Self::Binary(select(cases, rows)),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distribution::normal_cdf;
 use super::root::solve_rising;
-use crate::kernels::expit;
+use crate::kernels::{expit, logit};
 
 /// The papers' own rounding of the normal critical value.
 const Z: f64 = 1.96;
@@ -188,11 +188,11 @@ impl Binormal {
     /// By the trapezoid rule, which converges geometrically under a normal density.
     fn mean(&self, function: impl Fn(f64) -> f64) -> f64 {
         let Self { prevalence, separation } = *self;
-        let logit = |score: f64| log(prevalence / (1.0 - prevalence)) + separation * (score - separation / 2.0);
+        let linear = |score: f64| logit(prevalence) + separation * (score - separation / 2.0);
         let (mut sum, mut mass) = (0.0, 0.0);
         for z in (-180..=180).map(|step| f64::from(step) / 20.0) {
             let density = exp(-z * z / 2.0);
-            sum += density * (prevalence * function(logit(z + separation)) + (1.0 - prevalence) * function(logit(z)));
+            sum += density * (prevalence * function(linear(z + separation)) + (1.0 - prevalence) * function(linear(z)));
             mass += density;
         }
         sum / mass

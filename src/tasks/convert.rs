@@ -7,26 +7,12 @@ use crate::kernels::{Seed, every_row, select};
 use crate::lang::{Diagnostic, Study, as_number};
 use crate::learn::{Feature, Frame, Scale, Subjects, folds};
 use crate::schema::Value;
-use crate::stats::{Outcome, Resampling, Status};
+use crate::stats::Resampling;
 use crate::{results, stats};
 
 /// These rows of the cohort. Persons are numbered afresh, so that other rows leave no trace.
 pub fn subjects(cohort: &Cohort, rows: &[u32]) -> Subjects {
-    let outcome = match &cohort.outcome {
-        data::Outcome::Binary(cases) => Outcome::Binary(select(cases, rows)),
-        data::Outcome::TimeToEvent { time, event, competing, horizon } => {
-            let status = |&row: &u32| match (event[row as usize], competing[row as usize]) {
-                (true, _) => Status::Event,
-                (_, true) => Status::Competing,
-                _ => Status::Censored,
-            };
-            Outcome::TimeToEvent {
-                time: select(time, rows),
-                status: rows.iter().map(status).collect(),
-                horizon: *horizon,
-            }
-        }
-    };
+    let outcome = cohort.outcome.select(rows);
     let person = cohort.person.as_ref().map(|person| select(person, rows));
     let mut subjects = Subjects { outcome, weight: select(&cohort.weight, rows), person };
     subjects.person = subjects.person.is_some().then(|| folds::units(&subjects).0);

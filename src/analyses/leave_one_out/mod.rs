@@ -70,7 +70,7 @@ fn plan<'a>(
             let mut by_metric: IndexMap<Metric, Vec<_>> = IndexMap::new();
             for (Centre { level, rows: members, .. }, &metrics) in centres.iter().zip(assessed) {
                 let row = start.clone().with("level", level.as_str()).counts(base.cohort, members);
-                let size = Size { rows: members.len(), events: base.cohort.outcome.events(members) };
+                let size = Size { rows: members.len(), events: base.cohort.outcome.events_in(members) };
                 for (metric, draws) in run.get(metrics)?.iter() {
                     by_metric.entry(*metric).or_default().push((size, draws.summary()));
                     rows.push(row.clone().metric(*metric).estimate(draws.summary()));

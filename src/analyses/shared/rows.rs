@@ -11,8 +11,8 @@ pub trait Fields: Sized {
 
     /// The counts of these rows of the cohort.
     fn counts(self, cohort: &Cohort, rows: &[u32]) -> Self {
-        let row = self.with("n", rows.len()).with("events", cohort.outcome.events(rows));
-        row.with("_censored", cohort.outcome.censored(rows))
+        let row = self.with("n", rows.len()).with("events", cohort.outcome.events_in(rows));
+        row.with("_censored", cohort.outcome.censored_in(rows))
     }
 
     fn metric(self, metric: Metric) -> Self {

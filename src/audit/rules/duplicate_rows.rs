@@ -1,7 +1,8 @@
 use crate::audit::evidence::Data;
 use crate::audit::rule::{Check, Concern, Rule};
-use crate::data::{Column, Outcome};
+use crate::data::Column;
 use crate::lang::Level;
+use crate::stats::Outcome;
 
 pub const RULE: Rule = Rule {
     name: "duplicate_rows",

@@ -26,7 +26,7 @@ fn check(data: &Data) -> Vec<Concern> {
     }
     let mut concerns = Vec::new();
     for (name, rows, span) in reported {
-        let events = data.cohort.outcome.events(rows);
+        let events = data.cohort.outcome.events_in(rows);
         let (count, noun) = (events, "event").min((rows.len() - events, "non-event"));
         if count < ENOUGH {
             let message = format!("{name} has {}, and validation needs at least {ENOUGH}", data.counts.of(count, noun));

@@ -26,7 +26,7 @@ fn check(data: &Data) -> Vec<Concern> {
     let Some(fit) = cohort.partition("fit").filter(|_| data.study.learners().next().is_some()) else {
         return Vec::new();
     };
-    let (frequency, events) = (frequency(cohort, &fit.rows), cohort.outcome.events(&fit.rows));
+    let (frequency, events) = (frequency(cohort, &fit.rows), cohort.outcome.events_in(&fit.rows));
     let population = Population { variant: None, study: data.study, cohort };
     let mut concerns = Vec::new();
     for (name, scenario) in &data.study.scenarios {

@@ -21,7 +21,7 @@ fn check(data: &Data) -> Vec<Concern> {
     let Some(weight) = data.study.survey.weight.as_ref().filter(|_| !rows.is_empty()) else { return Vec::new() };
     let mut message =
         format!("the survey weight is zero or missing in {}", counts.among(rows.len(), cohort.rows(), "cohort row"));
-    if !data.blind && rows.len() > 1 && !counts.is_small(rows.len()) && cohort.outcome.events(&rows) == rows.len() {
+    if !data.blind && rows.len() > 1 && !counts.is_small(rows.len()) && cohort.outcome.events_in(&rows) == rows.len() {
         message += ", all of them cases";
     }
     let hint = format!("add to `cohort`: `include \"weight above zero\" when {weight} > 0`");

@@ -15,6 +15,7 @@ use super::evaluate::{Evaluator, logicals, numbers};
 use super::{Column, Table};
 use crate::kernels::renumber;
 use crate::lang::{Diagnostic, Expression, Span, Study};
+use crate::stats::Outcome;
 
 /// Every vector and column has one entry for each cohort row, in source order.
 pub struct Cohort {
@@ -60,17 +61,6 @@ pub struct Step {
     /// Its position among the study's `cohort` lines. The outcome's step, which is last, has none.
     pub criterion: Option<usize>,
     pub span: Span,
-}
-
-pub enum Outcome {
-    Binary(Vec<bool>),
-    /// Follow-up is already cut at the horizon.
-    TimeToEvent {
-        time: Vec<f64>,
-        event: Vec<bool>,
-        competing: Vec<bool>,
-        horizon: f64,
-    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -163,29 +153,6 @@ impl Cohort {
     /// Those of `weight`, `strata` and `cluster` that the study sets, as it evaluates them.
     pub fn design_columns(&self) -> Vec<(&'static str, Arc<Column>)> {
         self.design_columns.clone()
-    }
-}
-
-impl Outcome {
-    /// Whether the row is a case, or had the event by the horizon.
-    pub fn is_event(&self, row: usize) -> bool {
-        match self {
-            Self::Binary(event) | Self::TimeToEvent { event, .. } => event[row],
-        }
-    }
-
-    pub fn events(&self, rows: &[u32]) -> usize {
-        rows.iter().filter(|&&row| self.is_event(row as usize)).count()
-    }
-
-    /// Whether the row's follow-up ended before the horizon, with no event of either kind.
-    pub fn is_censored(&self, row: usize) -> bool {
-        let Self::TimeToEvent { time, event, competing, horizon } = self else { return false };
-        !event[row] && !competing[row] && time[row] < *horizon
-    }
-
-    pub fn censored(&self, rows: &[u32]) -> usize {
-        rows.iter().filter(|&&row| self.is_censored(row as usize)).count()
     }
 }
 

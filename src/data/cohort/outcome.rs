@@ -1,9 +1,10 @@
 //! What happened to each eligible row.
 
-use super::{Errors, Flow, Members, Outcome, Step, UnknownOutcome, include_known};
+use super::{Errors, Flow, Members, Step, UnknownOutcome, include_known};
 use crate::data::Table;
 use crate::data::errors::all;
 use crate::lang::{Diagnostic, Expression, OutcomeRule, Study};
+use crate::stats::{Outcome, Status};
 
 type Classified = (Vec<u32>, Outcome, Option<UnknownOutcome>);
 
@@ -110,10 +111,14 @@ fn time_to_event(
         ),
     ];
     all(checks.map(|check| check.map_err(|error| vec![error])))?;
+    let status = |row| match (has_event(row), has_rival(row)) {
+        (true, _) => Status::Event,
+        (_, true) => Status::Competing,
+        _ => Status::Censored,
+    };
     Ok(Outcome::TimeToEvent {
         time: times.iter().map(|time| time.min(horizon) + 0.0).collect(),
-        event: (0..times.len()).map(has_event).collect(),
-        competing: (0..times.len()).map(has_rival).collect(),
+        status: (0..times.len()).map(status).collect(),
         horizon,
     })
 }

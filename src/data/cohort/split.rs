@@ -1,13 +1,14 @@
 //! The `split` lines, applied in order.
 
 use super::identity::{all_persons, fingerprints};
-use super::{Cohort, Errors, Members, Outcome, Partition, Role};
+use super::{Cohort, Errors, Members, Partition, Role};
 use crate::data::Table;
 use crate::data::column::gather;
 use crate::data::errors::all;
 use crate::data::rank::crossed;
 use crate::kernels::{Seed, mix};
 use crate::lang::{Diagnostic, SplitRule, Study};
+use crate::stats::Outcome;
 
 const FIT: &str = "fit";
 

@@ -6,13 +6,10 @@ use indexmap::IndexMap;
 
 use super::files::{Input, Inputs};
 use crate::data::Column;
-use crate::data::column::spell;
+use crate::data::column::{INEXACT, spell};
 use crate::data::errors::Errors;
 use crate::lang::{Diagnostic, Expression, Function, Node, Reducer, Span, SplitRule, Study, Summary, written};
 use crate::schema::Value;
-
-/// From here on, whole numbers that differ may be read as one.
-const INEXACT: f64 = (1_u64 << 53) as f64;
 
 /// The dataset whose names an expression uses, or `None` for the study's.
 type Scope = Option<usize>;

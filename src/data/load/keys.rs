@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::data::append::common_ranks;
+use crate::data::column::INEXACT;
 use crate::data::rank::rank;
 use crate::data::{Column, Levels};
 
@@ -62,7 +63,7 @@ fn comparable<'a>(left: &'a Column, right: &'a Column) -> [Cow<'a, [f64]>; 2] {
         let numbers: Vec<f64> = levels
             .names
             .iter()
-            .map(|name| name.parse().ok().filter(|number: &f64| number.abs() < 9e15))
+            .map(|name| name.parse().ok().filter(|number: &f64| number.abs() < INEXACT))
             .collect::<Option<_>>()?;
         (rank(&numbers).0.len() == numbers.len()).then(|| Cow::Owned(levels.spread(&numbers, f64::NAN)))
     };

@@ -90,7 +90,8 @@ fn column(values: Values, codes: &Codes, missing: &mut Tally) -> Result<Column> 
             Column::Text(cells.levels(&cells.texts(encoding), |text| !text.is_empty(), codes, missing))
         }
         Values::Keys(cells) => {
-            let exact = |(digits, _): &(String, _)| digits.parse().ok().filter(|_| digits.len() <= 15);
+            let exact =
+                |(digits, _): &(String, _)| digits.parse().ok().filter(|_| digits.len() <= f64::DIGITS as usize);
             let Some(keys) = cells.texts(DECODED).iter().map(exact).collect::<Option<Vec<f64>>>() else {
                 return column(Values::Texts(cells, DECODED), codes, missing);
             };

@@ -95,7 +95,7 @@ impl Compiler<'_> {
             },
             _ => return None,
         };
-        if grid_size(&call.settings) > limits::GRID {
+        if call.grid_size() > limits::GRID {
             return self.problems.refuse(problem::grid_too_large(tree.span, limits::GRID));
         }
         Some(call)
@@ -137,17 +137,5 @@ impl Compiler<'_> {
             _ => return self.problems.refuse(problem::not_an_analysis(span, alternatives(names()))),
         };
         Some(Analysis { label: line.label.as_ref().map(|label| label.value.clone()), span: line.name.span, call })
-    }
-}
-
-fn grid_size(settings: &Settings) -> usize {
-    settings.0.values().map(candidates).fold(1, usize::saturating_mul)
-}
-
-fn candidates(value: &Value) -> usize {
-    match value {
-        Value::Tune(values) => values.iter().map(candidates).fold(0, usize::saturating_add),
-        Value::Call(call) => grid_size(&call.settings),
-        _ => 1,
     }
 }

@@ -134,7 +134,7 @@ fn model(checked: &Checked, name: &str, model: &lang::Model) -> results::ModelDe
     let fitted = if let ModelKind::Learner(call) = &model.kind { Some(call) } else { None };
     let rivals = study.learners().count();
     let competes = rivals > 1 && study.scenarios.keys().any(|scenario| has_best(study, scenario));
-    let is_scored = competes || fitted.is_some_and(|call| call.candidates().len() > 1);
+    let is_scored = competes || fitted.is_some_and(|call| call.grid_size() > 1);
     // A threshold that this study fixes replaces the file's.
     let mut procedure = checked.saved.get(name).map(saved::sentences).unwrap_or_default();
     procedure.extend(procedure::sentences(study, model, is_scored));

@@ -88,7 +88,7 @@ impl Entry {
     pub(super) fn fits(&self, study: &Study) -> usize {
         let fits = |(name, learner): (&String, &Call)| {
             let tuning = &study.models[name].procedure.call("tuning").settings;
-            let candidates = learner.candidates().len();
+            let candidates = learner.grid_size();
             let is_scored = candidates > 1 || self.model == Which::Best;
             1 + if is_scored { candidates * tuning.whole("folds") * tuning.whole("repeats") } else { 0 }
         };

@@ -1,4 +1,6 @@
-use prespec::data::{Cohort, Outcome};
+use prespec::data::Cohort;
+use prespec::stats::Outcome;
+use prespec::stats::Status::{Censored, Competing, Event};
 
 use super::folder::{asking, build, refusal};
 
@@ -44,10 +46,9 @@ fn rows_of_neither_outcome_leave_as_a_step() {
 fn follow_up_is_cut_at_the_horizon() {
     let study = "outcome d { time = t, event = s == 1, competing = s == 2, horizon = 5 }";
     let built = build(study, &[("a.csv", "t,s 2,1 5,1 6,1 3,2 7,2 1,0 9,")]);
-    let Outcome::TimeToEvent { time, event, competing, .. } = &built.cohort.outcome else { panic!("a binary outcome") };
+    let Outcome::TimeToEvent { time, status, .. } = &built.cohort.outcome else { panic!("a binary outcome") };
     assert_eq!(time, &[2.0, 5.0, 5.0, 3.0, 5.0, 1.0, 5.0]);
-    assert_eq!(event, &[true, true, false, false, false, false, false]);
-    assert_eq!(competing, &[false, false, false, true, false, false, false]);
+    assert_eq!(status, &[Event, Event, Censored, Competing, Censored, Censored, Censored]);
 
     let refused = |study, rows| refusal(study, &[("a.csv", rows)]);
     assert_eq!(refused(study, "t,s 2,1 ,1"), "the outcome's `time` is missing in data row 2 of a.csv");

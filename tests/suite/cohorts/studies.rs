@@ -25,7 +25,7 @@ pub fn shared(name: &str) -> Built {
 }
 
 fn size(cohort: &Cohort, rows: &[u32]) -> (usize, usize) {
-    (rows.len(), cohort.outcome.events(rows))
+    (rows.len(), cohort.outcome.events_in(rows))
 }
 
 #[test]

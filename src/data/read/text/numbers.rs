@@ -38,7 +38,9 @@ pub fn plain(text: &[u8], mark: Option<Mark>) -> Option<f64> {
 /// A whole number that prints as it is spelled, so that a key loses nothing by becoming one.
 #[inline]
 pub fn whole(text: &[u8]) -> Option<f64> {
-    let exact = matches!(text, b"0" | [b'1'..=b'9', ..]) && text.len() <= 15 && text.iter().all(u8::is_ascii_digit);
+    let exact = matches!(text, b"0" | [b'1'..=b'9', ..])
+        && text.len() <= f64::DIGITS as usize
+        && text.iter().all(u8::is_ascii_digit);
     exact.then(|| text.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')) as f64)
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::network::{Network, Workspace};
-use crate::kernels::{Aligned, Matrix};
+use crate::kernels::{Matrix, aligned_zeros};
 use crate::learn::{Demand, Error, Fitted, Learner, Result, Training, Traits};
 use crate::schema::{Declaration, Fallback, Kind, Setting, Settings, Value};
 
@@ -105,7 +105,7 @@ impl Fitted for Perceptron {
     fn scores(&self, x: &Matrix) -> Vec<f64> {
         const BLOCK: usize = 256;
         let network = Network::new(x.columns(), &self.layers);
-        let mut parameters = Aligned::zeros(network.size());
+        let mut parameters = aligned_zeros(network.size());
         network.places().zip(&self.weights).for_each(|(place, &weight)| parameters[place.index] = weight);
         let mut scores = vec![0.0; x.rows()];
         let score = |space: &mut Workspace, (block, scores): (usize, &mut [f64])| {

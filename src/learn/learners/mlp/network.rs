@@ -2,7 +2,7 @@
 //! array, padded to whole vectors with zeros that stay zero.
 
 use crate::kernels::product::{Finish, LANES, ROWS, Rows, multiply};
-use crate::kernels::{Aligned, F32, dispatch, expit_slice};
+use crate::kernels::{Aligned, F32, aligned_zeros, dispatch, expit_slice};
 
 pub struct Network {
     hidden: Vec<Layer>,
@@ -50,13 +50,13 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(network: &Network, rows: usize) -> Self {
-        let batch = |stride: usize| Aligned::zeros(rows.next_multiple_of(ROWS) * stride);
+        let batch = |stride: usize| aligned_zeros(rows.next_multiple_of(ROWS) * stride);
         let layers = || network.hidden.iter().map(|layer| batch(layer.stride));
         let largest = network.hidden[1..].iter().map(|layer| layer.input_stride * layer.units).max();
         Self {
             values: std::iter::once(batch(network.input_stride())).chain(layers()).collect(),
             slopes: layers().collect(),
-            transposed: Aligned::zeros(largest.unwrap_or(0)),
+            transposed: aligned_zeros(largest.unwrap_or(0)),
         }
     }
 

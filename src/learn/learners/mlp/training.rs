@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Mlp;
 use super::network::{Network, Workspace};
 use crate::kernels::product::ROWS;
-use crate::kernels::{Aligned, Seed, dispatch, every_row};
+use crate::kernels::{Aligned, Seed, aligned_zeros, dispatch, every_row};
 use crate::learn::Training;
 
 /// Rows times parameters below which a share of a batch is not worth a thread.
@@ -24,7 +24,7 @@ struct Shard {
 
 /// Glorot's uniform start.
 pub fn start(network: &Network, seed: Seed) -> Aligned {
-    let (mut parameters, mut random) = (Aligned::zeros(network.size()), seed.derive("weights", 0).random());
+    let (mut parameters, mut random) = (aligned_zeros(network.size()), seed.derive("weights", 0).random());
     for place in network.places() {
         parameters[place.index] = (2.0 * random.random::<f32>() - 1.0) * (6.0 / place.fan as f32).sqrt();
     }
@@ -36,7 +36,7 @@ pub fn train(settings: &Mlp, network: &Network, data: &Training, mut parameters:
     network.places().filter(|place| !place.is_bias).for_each(|place| adam.penalty[place.index] = settings.l2 as f32);
     // Each row ends with its outcome and weight, so that drawing it touches one place in memory.
     let width = data.x.columns() + 2;
-    let mut rows = Aligned::zeros(data.x.rows() * width);
+    let mut rows = aligned_zeros(data.x.rows() * width);
     data.x.write_rows(0, 1.0, width, &mut rows);
     for (row, (&case, &weight)) in rows.chunks_exact_mut(width).zip(data.cases().iter().zip(data.weight)) {
         row[width - 2..].copy_from_slice(&[f32::from(case), weight as f32]);
@@ -65,7 +65,7 @@ pub fn train(settings: &Mlp, network: &Network, data: &Training, mut parameters:
 
 impl Shard {
     fn new(network: &Network, rows: usize) -> Self {
-        let (space, gradient) = (Workspace::new(network, rows), Aligned::zeros(network.size()));
+        let (space, gradient) = (Workspace::new(network, rows), aligned_zeros(network.size()));
         Self { space, probabilities: vec![0.0; rows], errors: vec![0.0; rows], gradient, weight: 0.0 }
     }
 
@@ -114,7 +114,7 @@ struct Adam {
 
 impl Adam {
     fn new(size: usize, rate: f64) -> Self {
-        let [penalty, mean, square] = [size; 3].map(Aligned::zeros);
+        let [penalty, mean, square] = [size; 3].map(aligned_zeros);
         Self { rate, penalty, mean, square, start: (1.0, 1.0) }
     }
 
@@ -150,7 +150,7 @@ mod tests {
         let data = Training { x: &x, outcome: &outcome, weight: &weight, person: None, seed: Seed(1) };
         let settings = Mlp { layers: vec![100, 70, 9], l2: 0.5, rate: 0.002, epochs: 12, batch: 301 };
         let network = Network::new(5, &settings.layers);
-        let mut start = Aligned::zeros(network.size());
+        let mut start = aligned_zeros(network.size());
         for (count, place) in network.places().enumerate() {
             start[place.index] = 0.2 * libm::sin((count * count) as f64) as f32;
         }

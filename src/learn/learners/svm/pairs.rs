@@ -3,7 +3,7 @@
 
 use super::solver::{Variable, extremes};
 use crate::kernels::radial::{PANEL, Points};
-use crate::kernels::{Aligned, F32, Wide, dispatch};
+use crate::kernels::{Aligned, F32, Wide, aligned_zeros, dispatch};
 
 /// The most variables in a working set: a power of two, since a place must fit in a number's last bits.
 pub const SIZE: usize = 512;
@@ -22,7 +22,7 @@ pub struct Pairs {
 impl Pairs {
     pub fn new(rows: usize, shift: f32) -> Self {
         let size = rows.min(SIZE).next_multiple_of(PANEL);
-        Self { kernel: Aligned::zeros(size * size), shift, places: (0..size as u32).collect() }
+        Self { kernel: aligned_zeros(size * size), shift, places: (0..size as u32).collect() }
     }
 
     /// Moves pairs of variables until their gap is below the goal, and returns the number of steps.
@@ -30,7 +30,7 @@ impl Pairs {
         points.pairs(self.shift, &mut self.kernel);
         let diagonal = 1.0 - self.shift;
         let size = variables.len().next_multiple_of(PANEL);
-        let [mut centred, mut rise, mut fall] = [(); 3].map(|()| Aligned::zeros(size));
+        let [mut centred, mut rise, mut fall] = [(); 3].map(|()| aligned_zeros(size));
         rise.fill(BARRED);
         fall.fill(BARRED);
         // Single precision is enough for slopes that are measured from the middle of the gap.

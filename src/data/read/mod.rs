@@ -12,13 +12,13 @@ mod sources;
 mod text;
 mod typed;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
 pub use error::{Cause, Error, Result};
 pub use formats::is_named_as_data;
-pub use input::{sha256, visible};
+pub use input::sha256;
 pub use options::OPTIONS;
 pub use sources::{LOCK_FILE, Progress, Record, Sources, file_name};
 
@@ -171,4 +171,9 @@ impl Sheet {
         }
         Ok(())
     }
+}
+
+/// macOS leaves a hidden `._NAME` beside each file on a shared drive, and editors hide their lock files.
+pub fn visible(folder: std::fs::ReadDir) -> impl Iterator<Item = PathBuf> {
+    folder.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path())
 }

@@ -20,6 +20,8 @@ pub const DECLARATIONS: Words = &[
     ("waive", "Why a finding does no harm here: waive zero_weight because \"…\""),
 ];
 
+const _: () = assert!(DECLARATIONS.len() == crate::lang::KEYWORDS.len(), "each keyword needs its help");
+
 pub const IN_VARIANT: [&str; 6] = ["variables", "survey", "cohort", "outcome", "procedure", "scenario"];
 
 pub const STEPS: Words = &[

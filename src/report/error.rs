@@ -16,6 +16,8 @@ pub enum Error {
         "cannot read the citation `{0}`: write it as `{{{{ cohort.n }}}}` or `{{{{ analyses.NAME[model=NAME].p }}}}`"
     )]
     Citation(String),
+    #[error("`{0}` would be printed as it stands; cite a result in double braces, as in `{{{{ cohort.n }}}}`")]
+    Uncited(String),
     #[error("`{parent}` has no `{name}`{}", choices(.nearest, .known))]
     NoPath { parent: String, name: String, nearest: Option<String>, known: Vec<String> },
     #[error("`{0}` has no rows to choose from")]

@@ -19,12 +19,23 @@ pub fn filled(prose: &str, results: &Value, study: &Description) -> Result<Strin
 /// Markdown in which each `{{ citation }}` has become masked text.
 pub fn cite(prose: &str, results: &Value, study: &Description) -> Result<String, Error> {
     let mut parts = prose.split("{{");
-    let mut text = parts.next().unwrap_or_default().to_owned();
+    let mut text = plain(parts.next().unwrap_or_default(), results)?.to_owned();
     for part in parts {
         let unclosed = || Error::Citation(format!("{{{{{}", part.lines().next().unwrap_or_default()));
         let (citation, rest) = part.split_once("}}").ok_or_else(unclosed)?;
         text += &mask(&cited(citation.trim(), results, study)?);
-        text += rest;
+        text += plain(rest, results)?;
+    }
+    Ok(text)
+}
+
+/// Text between citations. It may not hold a result's path in single braces, or as R Markdown's inline code.
+fn plain<'a>(text: &'a str, results: &Value) -> Result<&'a str, Error> {
+    for (open, close) in [("{", '}'), ("`r ", '`')] {
+        let mut enclosed = text.split(open).skip(1).filter_map(|rest| Some(rest.split_once(close)?.0.trim()));
+        if let Some(path) = enclosed.find(|path| path.contains('.') && lookup(results, path, &[]).is_ok()) {
+            return Err(Error::Uncited(path.to_owned()));
+        }
     }
     Ok(text)
 }

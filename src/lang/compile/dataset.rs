@@ -22,7 +22,7 @@ impl Compiler<'_> {
         }
         let missing = block.missing.iter().filter_map(|(codes, columns)| {
             let [codes, columns] = [codes, columns].map(|list| self.expand(list, &bindings));
-            let (codes, columns) = (self.constants(&codes), self.column_names(columns.items()));
+            let (codes, columns) = (self.codes(&codes), self.column_names(columns.items()));
             Some(MissingCodes { codes: codes?, columns: columns? })
         });
         let missing = missing.collect();

@@ -1,6 +1,7 @@
 //! Turns a filled-in tree into an expression over one row, and orders the variables.
 
 use super::*;
+use crate::lang::Operator;
 use crate::lang::Variable;
 
 impl Compiler<'_> {
@@ -30,7 +31,7 @@ impl Compiler<'_> {
                 inner => Node::Negate(Box::new(inner)),
             },
             Form::Binary(operator, left, right) => Node::Binary(*operator, boxed(left), boxed(right)),
-            Form::In(value, list) => Node::In(boxed(value), self.constants(list)?),
+            Form::In(value, list) => Node::In(boxed(value), self.codes(list)?),
             Form::Case(branches, _) if branches.is_empty() => {
                 return self.problems.refuse(problem::empty_case(tree.span));
             }
@@ -66,13 +67,26 @@ impl Compiler<'_> {
         }
     }
 
+    /// Values to look for. Among them `1-3` and Stata's `1/3` are meant as ranges, and not as arithmetic.
+    pub(super) fn codes(&mut self, list: &Tree) -> Option<Vec<Literal>> {
+        for item in list.items() {
+            if let Form::Binary(Operator::Subtract | Operator::Divide, from, to) = &item.form
+                && let (Some(from), Some(to)) = (written_number(from), written_number(to))
+                && from < to
+            {
+                return self.problems.refuse(problem::range_of_codes(item.span, from, to));
+            }
+        }
+        self.constants(list)
+    }
+
     /// The values of a list that may not be empty.
     pub(super) fn constants(&mut self, list: &Tree) -> Option<Vec<Literal>> {
         if list.items().is_empty() {
             return self.problems.refuse(problem::empty_list(list.span));
         }
         all(list.items().iter().map(|item| match item.meaning() {
-            Form::Literal(Literal::Missing) => self.problems.refuse(problem::compared_with_unknown(item.span, "x")),
+            Form::Literal(Literal::Missing) => self.problems.refuse(problem::compared_with_unknown(item.span, "", "x")),
             _ => self.constant(item),
         }))
     }
@@ -164,5 +178,13 @@ impl<'a> Order<'a> {
         self.path.pop();
         self.heights.insert(name, height);
         height
+    }
+}
+
+fn written_number(tree: &Tree) -> Option<f64> {
+    match &tree.form {
+        Form::Literal(Literal::Number(number)) => Some(*number),
+        Form::Negate(inner) => written_number(inner).map(|number| -number),
+        _ => None,
     }
 }

@@ -101,6 +101,8 @@ impl Compiler<'_> {
             Some(Term::AllExcept(listed.into_iter().map(|name| name.value).collect()))
         } else if let Form::Binary(Operator::Add | Operator::Multiply, ..) = meaning {
             self.problems.refuse(problem::formula_term(span))
+        } else if let Form::Binary(Operator::Subtract, ..) | Form::Negate(_) = meaning {
+            self.problems.refuse(problem::minus_term(span))
         } else if let Form::Literal(Literal::Number(_) | Literal::Logical(_) | Literal::Missing) = meaning {
             self.problems.refuse(problem::constant_term(span))
         } else {

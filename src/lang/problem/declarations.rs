@@ -53,6 +53,8 @@ problems! {
         "remove it here; with `columns(…)`, put it in `except = […]`";
     formula_term() => "`+` and `*` would make this one computed predictor",
         "separate predictors by commas, write `interaction(a, b)`, or name the result in `variables`";
+    minus_term() => "`-` inside the brackets makes no range of columns, and leaves none out",
+        "list each predictor, write `[…] - [a]` to leave one out, or name a difference in `variables`";
     constant_term() => "a fixed value cannot be a predictor", "remove it; every model has its own intercept";
     spread_columns() => "`columns(…)` cannot be spread out here", "list the columns by name";
     variable_as_exception(name) => "`{name}` is a variable, and `columns(…)` takes only the data's columns",

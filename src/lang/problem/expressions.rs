@@ -40,7 +40,11 @@ problems! {
     not_a_date(value, found) => "a date is wanted, but `{value}` is {found}",
         "use a column that holds dates, or write `date(\"2015-01-31\")`";
     date_as_number(value) => "a number is wanted, but `{value}` is a date", "write `days(from, to)` or `year({value})`";
-    compared_with_unknown(value) => "a comparison with `unknown` is never true", "write `missing({value})`";
+    compared_with_unknown(not, value) => "a comparison with `unknown` is never true", "write `{not}missing({value})`";
+    always_true(value) => "every value of `{value}` passes one of these two tests", "write `and` if both must hold";
+    never_true(value) => "no value of `{value}` passes both of these tests", "write `or` if either will do";
+    range_of_codes(from, to) => "this is arithmetic, and not the range from {from} to {to}",
+        "list every value with commas; a condition can also say `x >= {from} and x <= {to}`";
     unordered(value, found) => "`{value}` is {found}, which has no order",
         "list the levels, as in `{value} in [\"a\", \"b\"]`, or compare a labelled column's codes with `number({value})`";
     logical_with_number(value, number) => "`{value}` is true or false, and is never {number}", "write `{value}` or `not {value}`";
@@ -75,7 +79,7 @@ pub fn instead_of_function(name: &str) -> Option<&'static str> {
         "as.numeric" | "as.integer" => "write `number(x)`",
         "as.Date" | "mdy" | "td" => "write `date(\"2015-01-31\")`",
         "difftime" => "write `days(from, to)`",
-        "cut" => "write `bands(x, [45, 65])`",
+        "cut" => "write `bands(x, [45, 65])`; 45 itself goes in the band above, as with `right = FALSE` in R",
         "inlist" => "write `x in [1, 2]`",
         "inrange" | "between" => "write `x >= low and x <= high`",
         "pmin" | "rowmin" => "write `min(a, b)`",

@@ -54,7 +54,8 @@ problems! {
     range() => "`:` does not make a range", "list the values, as in `[1, 2, 3]`, or write `x >= 1 and x <= 3`";
     digit_first(name) => "`{name}` is neither a number nor a name",
         "for a column, write `{name}` with the backticks; to multiply, write `*`";
-    chained_comparison() => "comparisons cannot be chained", "join two with `and`, as in `18 <= age and age < 65`";
+    chained_comparison() => "comparisons cannot be chained", "name the middle value twice: `a <= x <= b` is written `a <= x and x <= b`";
+    bare_date() => "a date needs quotation marks", "write year, month and day, like \"2015-01-31\"";
     leading_zero(number) => "`{number}` has a leading zero",
         "write numbers like 1000 and 0.05, with no comma inside; a code with leading zeros is text, \"{number}\"";
     number_too_large() => "this number is too large", "write one below 1e308";

@@ -43,6 +43,17 @@ fn is_number(tree: &Tree) -> bool {
     }
 }
 
+/// As in `2020-01-31` or `31/1/2020`.
+fn is_date(parts: &[Parsed]) -> bool {
+    let digits = |index: usize| {
+        let text = parts[index].as_str();
+        if text.bytes().all(|byte| byte.is_ascii_digit()) { text.len() } else { 0 }
+    };
+    matches!([parts[1].as_rule(), parts[3].as_rule()], [Rule::MINUS, Rule::MINUS] | [Rule::DIVIDE, Rule::DIVIDE])
+        && parts.windows(2).all(|pair| pair[0].as_span().end() == pair[1].as_span().start())
+        && matches!([0, 2, 4].map(digits), [4, 1..=2, 1..=2] | [1..=2, 1..=2, 4])
+}
+
 type Rest<'a> = Peekable<std::vec::IntoIter<Parsed<'a>>>;
 
 impl Builder<'_> {
@@ -53,6 +64,10 @@ impl Builder<'_> {
                 Rule::operand => flat.extend(part.into_inner()),
                 _ => flat.push(part),
             }
+        }
+        if let Some(date) = flat.windows(5).find(|parts| is_date(parts)) {
+            let span = self.span(&date[0]).to(self.span(&date[4]));
+            return Tree { form: self.invalid(problem::bare_date(span)), span };
         }
         self.climb(&mut flat.into_iter().peekable(), Precedence::Conditional)
     }

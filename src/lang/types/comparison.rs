@@ -32,9 +32,13 @@ impl Typer<'_, '_> {
     ) {
         let (span, both) = (other.0.span, value.span.to(other.0.span));
         let ordered = !matches!(operator, Operator::Equal | Operator::Unequal);
+        let not = if operator == Operator::Unequal { "not " } else { "" };
         let problem = match (found, other.1, other.0.literal()) {
             _ if self.problems.is_full() => return,
-            (_, _, Some(Literal::Missing)) => problem::compared_with_unknown(both, value),
+            (_, _, Some(Literal::Missing)) => problem::compared_with_unknown(both, not, value),
+            (Type::Number | Type::Date, _, Some(Literal::Text(text))) if text.is_empty() && !ordered => {
+                problem::foreign_missing_test(both, not, value)
+            }
             (Type::Unknown, ..) | (_, Type::Unknown, _) | (Type::Date, Type::Date, _) => return,
             (Type::Date, _, Some(Literal::Text(text))) if dates::parse(text).is_some() => return,
             (Type::Date, _, Some(Literal::Text(_))) => problem::bad_date(span, other.0),

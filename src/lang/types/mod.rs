@@ -13,6 +13,7 @@
 //! - `Type::Unknown` fits anything, and a category with no levels has levels that are not yet known.
 
 mod comparison;
+mod futile;
 
 use std::borrow::Cow;
 
@@ -196,7 +197,9 @@ impl<'a> Typer<'a, '_> {
         match operator {
             Operator::Or | Operator::And => {
                 self.condition(left);
-                self.condition(right)
+                self.condition(right);
+                self.refuse_futile(operator, left, right);
+                Type::Logical
             }
             _ if operator.compares() => {
                 self.comparison(operator, left, right);

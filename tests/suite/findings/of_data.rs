@@ -156,6 +156,23 @@ fn sentinel_codes() {
 }
 
 #[test]
+fn sentinel_codes_in_the_outcome() {
+    let raised = |study: &str| raised("sentinel_codes", study, "a,b 0,5 1,6 9,5 0,99 1,8");
+    assert_eq!(
+        raised("outcome d { positive = a == 1 }"),
+        ["`a` decides the outcome, but 9 may stand for no answer there"]
+    );
+    assert_eq!(
+        raised("outcome d { positive = b >= 6.5 }"),
+        ["`b` decides the outcome, but 99 may stand for no answer there"]
+    );
+    assert_eq!(raised("outcome d { positive = a == 1, negative = a != 1 }").len(), 1);
+    assert_eq!(raised("outcome d { positive = a == 1, negative = a == 0 }"), SILENT);
+    assert_eq!(raised("outcome d { positive = a == 1, negative = a in [0, 9] }"), SILENT);
+    assert_eq!(raised("outcome d { positive = a == 1 }\ncohort { exclude when a == 9 }"), SILENT);
+}
+
+#[test]
 fn complete_case_loss() {
     let raised = |line: &str, missing| {
         raised("complete_case_loss", &format!("{PUBLIC}{line}"), &with_x(100, |row| or_missing(row < missing, row)))

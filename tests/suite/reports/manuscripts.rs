@@ -31,6 +31,8 @@ fn a_citation_of_nothing_is_an_error_that_says_what_to_type() {
         ("{{ analyses.groups[model=m9] }}", "no row of `analyses.groups` has model = m9"),
         ("{{ cohort }}", "lengthen the path"),
         ("{{ cohort.n:wide }}", "`wide` is no format"),
+        ("It was { cohort.n }.", "double braces"),
+        ("It was `r cohort.n`.", "double braces"),
         ("{{ cohort.n", "cannot read the citation"),
         ("[](#table-group)", "did you mean `table-groups`"),
     ] {

@@ -1,8 +1,7 @@
 //! Turns a filled-in tree into an expression over one row, and orders the variables.
 
 use super::*;
-use crate::lang::Operator;
-use crate::lang::Variable;
+use crate::lang::{Operator, Variable};
 
 impl Compiler<'_> {
     /// After an error this is an empty `case`, which fits anywhere.

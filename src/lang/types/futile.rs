@@ -48,24 +48,13 @@ fn is_futile(is_or: bool, first: &Test, second: &Test) -> bool {
     }
     match (first.value, second.value) {
         (Literal::Number(one), Literal::Number(other)) => {
-            let probes = [f64::NEG_INFINITY, *one, one.midpoint(*other), *other, f64::INFINITY];
-            let settles = |test: &Test, probe, limit| holds(test.operator, probe, limit) == is_or;
+            let probes = [f64::MIN, *one, one.midpoint(*other), *other, f64::MAX];
+            let settles = |test: &Test, probe, limit| test.operator.apply(probe, limit) == f64::from(is_or);
             probes.into_iter().all(|probe| settles(first, probe, *one) || settles(second, probe, *other))
         }
         (Literal::Text(_), Literal::Text(_)) => {
             [first.operator, second.operator] == [if is_or { Operator::Unequal } else { Operator::Equal }; 2]
         }
         _ => false,
-    }
-}
-
-fn holds(operator: Operator, value: f64, limit: f64) -> bool {
-    match operator {
-        Operator::Less => value < limit,
-        Operator::AtMost => value <= limit,
-        Operator::Greater => value > limit,
-        Operator::AtLeast => value >= limit,
-        Operator::Equal => value == limit,
-        _ => value != limit,
     }
 }

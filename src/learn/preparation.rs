@@ -92,7 +92,7 @@ fn learn_imputation(
     seed: Seed,
 ) -> (Filler, Vec<Imputation>) {
     if impute.name == "median_mode" {
-        let typical = |feature| imputation::typical(&scales[feature], view.values(scales, feature));
+        let typical = |feature: usize| imputation::typical(&view.frame.features[feature], &scales[feature], view.rows);
         return (Filler::Typical((0..scales.len()).into_par_iter().map(typical).collect()), Vec::new());
     }
     let table = view.table(scales);

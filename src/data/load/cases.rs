@@ -1,6 +1,8 @@
-//! Text that differs only in letter case. `Male` and `male` are one level and `AA` and `Aa` two, and no file says which.
+//! Texts that are nearly the same. `Male` and `male` are one level and `AA` and `Aa` two, and no file says which.
 
 use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::used::{self, Used};
 use super::{Errors, all};
@@ -22,10 +24,15 @@ pub fn check(study: &Study, table: &Table, used: &Used) -> Result<(), Errors> {
     all(checks).map(drop)
 }
 
+/// Without capitals, full-width letters or a closing full stop.
+fn plainest(text: &str) -> String {
+    folded(&text.nfkc().collect::<String>()).trim_end_matches('.').to_owned()
+}
+
 fn check_column(name: &str, column: &Column, uses: &[&Expression], used_at: Option<Span>) -> Result<(), Errors> {
     let Column::Text(levels) = column else { return Ok(()) };
     let mut seen = HashMap::new();
-    let Some((first, second)) = levels.names.iter().find_map(|text| Some((seen.insert(folded(text), text)?, text)))
+    let Some((first, second)) = levels.names.iter().find_map(|text| Some((seen.insert(plainest(text), text)?, text)))
     else {
         return Ok(());
     };
@@ -40,7 +47,8 @@ fn check_column(name: &str, column: &Column, uses: &[&Expression], used_at: Opti
     if bare.is_none() && !listed.is_empty() {
         return Ok(());
     }
-    let message = format!("`{name}` holds {first:?} and {second:?}, which differ only in letter case");
+    let how = if folded(first) == folded(second) { "letter case" } else { "the form of a letter or a full stop" };
+    let message = format!("`{name}` holds {first:?} and {second:?}, which differ only in {how}");
     let hint = format!(
         "say whether they are one level or two, with a variable that lists every value: \
          `{name} = levels({name}, {{ {first:?}: {first:?}, {second:?}: {first:?}, … }})`"

@@ -41,6 +41,18 @@ fn no_column_is_read_under_two_spellings_or_guessed_among_two() {
 }
 
 #[test]
+fn a_full_stop_or_a_wide_letter_makes_no_level_unasked() {
+    for other in ["south.", "ｓｏｕｔｈ", "South."] {
+        let files = [("a.csv", &*format!("y,site 1,south 0,north 0,{other}"))];
+        assert!(refusal(&asking("site"), &files).contains("the form of a letter or a full stop"), "{other}");
+        let listed = format!("levels(site, {{ \"south\": \"s\", {other:?}: \"s\", \"north\": \"n\" }})");
+        let lines = format!("variables {{ place = {listed} }}{}", asking("place"));
+        assert_eq!(build(&lines, &files).values("place"), "s n s");
+    }
+    assert_eq!(build(&asking("site"), &[("a.csv", "y,site 1,A1.0 0,A10")]).values("site"), "A1.0 A10");
+}
+
+#[test]
 fn ids_keep_their_leading_zeros() {
     let files = [("a.csv", "id,y 042,1 42,0 0042,1"), ("b.csv", "id,x 0042,3 42,2 042,1")];
     let built = build(&dataset(JOINED, "x"), &files);
